@@ -1,0 +1,19 @@
+from django.apps import AppConfig
+from django.urls import register_converter
+from django.urls.converters import StringConverter
+
+
+class ProjectSlugConverter(StringConverter):
+    regex = r"[-\w]+"  # Django's own slug is ASCII only.
+
+
+register_converter(ProjectSlugConverter, "project")
+
+
+class AnnotationConfig(AppConfig):
+    name = "annotation"
+
+    def ready(self) -> None:
+        from annotation.services import jobs
+
+        jobs.register("import", "annotation.services.uploads.import_waiting")

@@ -1,0 +1,70 @@
+"""What the ORM does not offer on both SQLite and PostgreSQL."""
+
+import fcntl
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from annotation.models.fields import DocumentField, ExactTextField
+
+
+def migrate_if_needed() -> None:
+    # Two commands started together on a new home must not both create the tables.
+    with (settings.HOME / "migrate.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """A read-only transaction that sees one moment of the database and holds up no writer."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        connection.ensure_connection()
+        usual_mode = connection.transaction_mode  # type: ignore[attr-defined]
+        connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            connection.transaction_mode = usual_mode  # type: ignore[attr-defined]
+    else:
+        with transaction.atomic():
+            with connection.cursor() as cursor:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+
+
+def insert_rows(model: type[models.Model], rows: Iterable[dict[str, Any]]) -> None:
+    """Like bulk_create on dicts of column values, and several times faster for building no model instances."""
+    fields: Sequence[models.Field] = [field for field in model._meta.concrete_fields if not field.db_returning]
+    defaults = {field.attname: field.get_default() for field in fields}
+    encoders = [
+        (index, field.get_prep_value)
+        for index, field in enumerate(fields)
+        if isinstance(field, DocumentField | ExactTextField)
+    ]
+
+    def values(row: dict[str, Any]) -> list[Any]:
+        cells = list((defaults | row).values())
+        for index, encode in encoders:
+            cells[index] = encode(cells[index])
+        return cells
+
+    quote = connection.ops.quote_name
+    table = f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(values(row))
+        else:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", map(values, rows))  # type: ignore[arg-type]

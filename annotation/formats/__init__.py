@@ -1,0 +1,1 @@
+"""File readers and writers. Plain Python on the records of annotation.records."""

@@ -1,0 +1,13 @@
+"""An opinion's spans as words."""
+
+from annotation.records import Opinion
+
+TERM_SEPARATOR = " ; "
+
+
+def target_text(text: str, opinion: Opinion) -> str | None:
+    return text[opinion.target[0] : opinion.target[1]] if opinion.target else opinion.unplaced_target or None
+
+
+def term_texts(text: str, opinion: Opinion) -> list[str]:
+    return [*(text[start:end] for start, end in opinion.terms), *(opinion.unplaced_terms or ())]

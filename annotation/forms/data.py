@@ -1,0 +1,48 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from annotation.errors import InvalidInputError
+from annotation.formats.readers import FORMAT_OF_EXTENSION
+from annotation.formats.writers import EXPORT_FORMATS
+from annotation.records import EVERYONE
+from annotation.scales import parse_range
+
+
+class _ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class _ManyFilesField(forms.FileField):
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [clean_one(file) for file in data or [None]]
+
+
+class UploadForm(forms.Form):
+    files = _ManyFilesField(
+        label=_("Files"), allow_empty_file=True, widget=_ManyFilesInput({"accept": ",".join(FORMAT_OF_EXTENSION)})
+    )
+    writer_scale = forms.CharField(
+        label=_("Writers' scale"), help_text=_("Such as 1-5, if it is not the project's."), required=False
+    )
+    annotator = forms.CharField(
+        label=_("Annotator"), help_text=_("For readings in the file that name nobody."), required=False
+    )
+    encoding = forms.CharField(
+        label=_("Encoding"), help_text=_("If it is not UTF-8, UTF-16 or Windows-1252."), required=False, max_length=30
+    )
+
+    def clean_writer_scale(self) -> tuple[float, float] | None:
+        text = self.cleaned_data["writer_scale"]
+        try:
+            return parse_range(text) if text else None
+        except InvalidInputError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class ExportForm(forms.Form):
+    format = forms.ChoiceField(choices=[(name, name) for name in EXPORT_FORMATS])
+    labels = forms.CharField(required=False, empty_value=EVERYONE)
+    everything = forms.BooleanField(required=False)

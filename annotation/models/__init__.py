@@ -1,0 +1,22 @@
+from annotation.models.jobs import Import, Job
+from annotation.models.people import ApiToken, Link, User
+from annotation.models.projects import Category, Guidelines, Membership, Project
+from annotation.models.readings import Exposure, Gold, PastReading, Reading
+from annotation.models.reviews import Review
+
+__all__ = [
+    "ApiToken",
+    "Category",
+    "Exposure",
+    "Gold",
+    "Guidelines",
+    "Import",
+    "Job",
+    "Link",
+    "Membership",
+    "PastReading",
+    "Project",
+    "Reading",
+    "Review",
+    "User",
+]

@@ -1,0 +1,63 @@
+from django.db import models
+from django.db.models import Q
+
+from annotation.models.fields import DocumentField, ExactTextField
+from annotation.models.people import User
+from annotation.models.projects import Project
+
+
+class Job(models.Model):
+    """Work for a Celery worker. The row is the truth, the message only a nudge. A finished job's row is deleted."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FAILED = "failed"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs", db_index=False)
+    kind = models.CharField(max_length=30)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = ExactTextField(blank=True)
+    queued_at = models.DateTimeField(auto_now_add=True)
+    # When the scheduler next sends a message for it, if it is still queued.
+    send_at = models.DateTimeField()
+    heartbeat_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "send_at"], name="job_due")]
+        constraints = [
+            # One of each kind can wait, which coalesces a burst, and one can run, which keeps results in order.
+            models.UniqueConstraint(fields=["project", "kind", "state"], name="job_once_per_state")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} ({self.state})"
+
+
+class Import(models.Model):
+    """One upload or one run of import_data."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        DONE = "done"
+        FAILED = "failed"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
+    uploaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="imports")
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    file_names = DocumentField()
+    # An upload's files in Django's file storage, until a worker has read them.
+    stored_names = DocumentField(default=list)
+    options = DocumentField(default=dict)
+    summary = DocumentField(null=True)
+    error = ExactTextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(state__in=["waiting", "done", "failed"]), name="import_state_known")
+        ]
+
+    def __str__(self) -> str:
+        return ", ".join(self.file_names)

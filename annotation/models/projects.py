@@ -1,0 +1,136 @@
+from django.db import models
+from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models.fields import DocumentField
+from annotation.models.people import User
+from annotation.names import MAX_NAME_LENGTH
+from annotation.scales import DEFAULT_CUTS, DEFAULT_SCALE, HIGHEST_MAXIMUM, Cuts, Scale
+
+MAX_READERS = 1000
+
+
+def default_polarities() -> list[str]:
+    return ["positive", "negative", "neutral"]
+
+
+class Project(models.Model):
+    slug = models.SlugField(max_length=80, unique=True, allow_unicode=True)
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    language = models.CharField(max_length=35, default="en")
+    readers_per_review = models.PositiveSmallIntegerField(default=3)
+    shown_meta = DocumentField(default=list, blank=True)
+
+    rates = models.BooleanField(default=True)
+    scale_low = models.PositiveSmallIntegerField(default=DEFAULT_SCALE.low)
+    scale_high = models.PositiveSmallIntegerField(default=DEFAULT_SCALE.high)
+    # Class cuts are ten-point equivalents, whatever the scale.
+    strong_negative_to = models.PositiveSmallIntegerField(default=DEFAULT_CUTS[0])
+    negative_to = models.PositiveSmallIntegerField(default=DEFAULT_CUTS[1])
+    weak_positive_to = models.PositiveSmallIntegerField(default=DEFAULT_CUTS[2])
+
+    marks_opinions = models.BooleanField(default=True)
+    polarities = DocumentField(default=default_polarities)
+    requires_target = models.BooleanField(default=False)
+    requires_category = models.BooleanField(default=False)
+    requires_polarity = models.BooleanField(default=False)
+
+    # Goes up with every change that can move a figure, so a stored report knows whether it is current.
+    revision = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(rates=True) | Q(marks_opinions=True),
+                name="project_has_a_task",
+                violation_error_message="Choose at least one task.",
+            ),
+            models.CheckConstraint(
+                condition=Q(scale_low__lt=F("scale_high"), scale_high__lte=HIGHEST_MAXIMUM),
+                name="project_scale_rises",
+                violation_error_message=f"The scale must rise from its lowest rating to at most {HIGHEST_MAXIMUM}.",
+            ),
+            models.CheckConstraint(
+                condition=Q(
+                    strong_negative_to__lt=F("negative_to"),
+                    negative_to__lt=F("weak_positive_to"),
+                    weak_positive_to__lt=10,
+                ),
+                name="project_cuts_rise",
+                violation_error_message="The three class cuts must rise, and stay under 10.",
+            ),
+            models.CheckConstraint(
+                condition=Q(readers_per_review__range=(1, MAX_READERS)),
+                name="project_has_readers",
+                violation_error_message=f"Readers per review must be from 1 to {MAX_READERS}.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(self.scale_low, self.scale_high)
+
+    @property
+    def cuts(self) -> Cuts:
+        return self.strong_negative_to, self.negative_to, self.weak_positive_to
+
+
+class Category(models.Model):
+    """Opinions refer to a category by id, so renaming one rewrites no reading. One in use is retired, not deleted."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="categories")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    description = models.CharField(max_length=500, blank=True)
+    key = models.CharField(max_length=1, blank=True)
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="category_name_once"),
+            models.UniqueConstraint(fields=["project", "key"], condition=~Q(key=""), name="category_key_once"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Guidelines(models.Model):
+    """One version of a project's guidelines, in Markdown. Versions are added, never changed."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="guidelines")
+    version = models.PositiveIntegerField()
+    text = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        get_latest_by = "version"
+        constraints = [models.UniqueConstraint(fields=["project", "version"], name="guidelines_version_once")]
+
+    def __str__(self) -> str:
+        return f"guidelines, version {self.version}"
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        ANNOTATOR = "annotator", _("Annotator")
+        LEAD = "lead", _("Lead")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="membership_once"),
+            models.CheckConstraint(condition=Q(role__in=["annotator", "lead"]), name="membership_role_known"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user}, {self.role}"

@@ -1,0 +1,51 @@
+from django.db import models
+from django.db.models import F, Q
+
+from annotation.models.fields import DocumentField, ExactTextField
+from annotation.models.jobs import Import
+from annotation.models.projects import Project
+from annotation.records import MAX_ID_LENGTH
+
+
+class Review(models.Model):
+    """A text that never changes after import. Rows are in import order."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="reviews")
+    imported_by = models.ForeignKey(Import, models.PROTECT, related_name="reviews")
+    external_id = models.CharField(max_length=MAX_ID_LENGTH)
+    language = models.CharField(max_length=35, blank=True)  # Blank: the project's.
+
+    writer_rating = models.FloatField(null=True)
+    writer_low = models.FloatField(null=True)
+    writer_high = models.FloatField(null=True)
+
+    # The queue's order: most slots taken first, then shuffled. A slot is a counting reading or a lease.
+    slots_taken = models.PositiveIntegerField(default=0)
+    shuffle = models.IntegerField()
+
+    meta = DocumentField(default=dict)
+    sections = DocumentField(default=list)
+    sentences = DocumentField()
+    sentence_ids = DocumentField(null=True)
+    out_of_scope = DocumentField(default=list)
+    text = ExactTextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "-slots_taken", "shuffle"], name="review_queue_order")]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "external_id"], name="review_id_once"),
+            models.CheckConstraint(condition=~Q(text=""), name="review_has_text"),
+            models.CheckConstraint(
+                condition=Q(writer_rating__isnull=True)
+                | Q(
+                    writer_low__isnull=False,
+                    writer_high__isnull=False,
+                    writer_high__gt=F("writer_low"),
+                    writer_rating__range=(0, F("writer_high")),
+                ),
+                name="writer_rating_on_its_scale",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.external_id

@@ -1,0 +1,36 @@
+"""Who may see which project. Pages and the API both ask here."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+from django.db.models import F, QuerySet, Value
+from django.http import Http404
+
+from annotation.models import Membership, Project, User
+
+
+def visible_projects(user: User) -> QuerySet[Project]:
+    """Each with the person's `role` in it. An admin leads every project."""
+    if user.is_admin:
+        return Project.objects.annotate(role=Value(Membership.Role.LEAD.value))
+    return Project.objects.filter(memberships__user=user).annotate(role=F("memberships__role"))
+
+
+def project_for(user: User, slug: str, *, lead: bool = False) -> Project:
+    """To an outsider, a project looks as if it did not exist."""
+    project = next(iter(visible_projects(user).filter(slug=slug).order_by()), None)
+    if project is None:
+        raise Http404("There is no such project.")
+    if lead and not leads(project):
+        raise PermissionDenied("Only the project's leads can do this.")
+    return project
+
+
+def leads(project: Project) -> bool:
+    """Whether the person for whom the project was looked up leads it."""
+    return getattr(project, "role", None) == Membership.Role.LEAD
+
+
+def signed_in(user: User | AnonymousUser) -> User:
+    if not isinstance(user, User):
+        raise PermissionDenied("Sign in first.")
+    return user

@@ -1,0 +1,133 @@
+"""People, their roles, and the secrets that let them in."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from annotation.errors import ConflictError
+from annotation.models import ApiToken, Link, Membership, Project, User
+from annotation.names import clean_username, name_key
+from annotation.services import queue
+from annotation.services.locks import lock_project
+
+LINK_LIFETIME = timedelta(days=7)
+DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+
+
+def find_user(username: str) -> User | None:
+    return User.objects.filter(name_key=name_key(username)).first()
+
+
+def get_or_create_user(username: str) -> User:
+    """A new account has no password, so nobody can sign in to it yet."""
+    username = clean_username(username)
+    defaults = {"username": username, "password": make_password(None)}
+    return User.objects.get_or_create(name_key=name_key(username), defaults=defaults)[0]
+
+
+def set_role(project: Project, user: User, role: str) -> None:
+    Membership.objects.update_or_create(project=project, user=user, defaults={"role": role})
+
+
+@transaction.atomic
+def remove_member(project: Project, user: User) -> None:
+    """Their readings stay. The review that they had open goes back to the queue."""
+    lock_project(project.id)
+    project.memberships.filter(user=user).delete()
+    queue.release(project.readings.filter(annotator=user))
+
+
+@transaction.atomic
+def set_active(user: User, active: bool) -> None:
+    """A deactivated person cannot sign in or use a token. Their readings stay."""
+    User.objects.filter(id=user.id).update(is_active=active)
+    if not active:
+        user.links.all().delete()
+        for project in Project.objects.filter(readings__annotator=user, readings__lease_until__isnull=False).order_by(
+            "id"
+        ):
+            queue.release(lock_project(project.id).readings.filter(annotator=user))
+
+
+def set_admin(user: User, is_admin: bool) -> None:
+    User.objects.filter(id=user.id).update(is_admin=is_admin)
+    if is_admin:
+        user.links.all().delete()  # A lead may hold one, and it would now open every project.
+
+
+def may_invite(inviter: User, user: User) -> bool:
+    """Whoever holds an invitation gets the account, so a lead's must open nothing that the lead cannot."""
+    if inviter.is_admin:
+        return True
+    if user.is_admin or user.has_usable_password():
+        return False
+    led = Project.objects.filter(memberships__user=inviter, memberships__role=Membership.Role.LEAD)
+    return not user.memberships.exclude(project__in=led).exists()
+
+
+def admin_exists() -> bool:
+    return any(admin.has_usable_password() for admin in User.objects.filter(is_admin=True, is_active=True))
+
+
+def first_admin_link() -> str:
+    return create_link(Link.Purpose.FIRST_ADMIN, None)
+
+
+def invitation_link(user: User) -> str:
+    return create_link(Link.Purpose.INVITATION, user)
+
+
+@transaction.atomic
+def create_link(purpose: str, user: User | None) -> str:
+    """The path of a new link, which replaces the person's earlier one."""
+    Link.objects.filter(Q(purpose=purpose, user=user) | Q(expires_at__lt=timezone.now())).delete()
+    secret = secrets.token_urlsafe(32)
+    Link.objects.create(digest=_digest(secret), purpose=purpose, user=user, expires_at=timezone.now() + LINK_LIFETIME)
+    return reverse("link", args=[secret])
+
+
+def find_link(secret: str) -> Link | None:
+    links = Link.objects.filter(digest=_digest(secret), expires_at__gt=timezone.now())
+    return links.exclude(user__is_active=False).select_related("user").first()
+
+
+def use_link(link: Link, *, password: str, username: str = "") -> User:
+    """Set the invited person's password, or create the first admin. The link works once."""
+    hashed = make_password(password)  # Slow on purpose, so done outside the transaction.
+    with transaction.atomic():
+        if not Link.objects.filter(id=link.id).delete()[0]:
+            raise ConflictError("This link has been used already.")
+        user = link.user or get_or_create_user(username)
+        if link.purpose == Link.Purpose.FIRST_ADMIN:
+            user.is_admin = user.is_active = True
+            user.links.all().delete()
+        user.password = hashed
+        user.save()
+    return user
+
+
+def create_token(user: User) -> str:
+    secret = secrets.token_hex(20)
+    ApiToken.objects.create(digest=_digest(secret), user=user)
+    return secret
+
+
+def user_with_token(secret: str) -> User | None:
+    return next(iter(User.objects.filter(tokens__digest=_digest(secret), is_active=True).order_by()), None)
+
+
+def site_address() -> str:
+    """Where links that a command prints should point."""
+    last = settings.LAST_ADDRESS_FILE
+    return settings.PUBLIC_ADDRESS or (last.read_text() if last.exists() else DEFAULT_ADDRESS)
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,44 @@
+"""Opinions as they are stored: compact arrays that name their category by id."""
+
+from typing import Any
+
+from msgspec import UNSET
+
+from annotation.models import Project
+from annotation.records import Opinion
+
+Packed = list[list[Any]]
+
+
+class Codebook:
+    def __init__(self, project: Project) -> None:
+        rows = list(project.categories.values_list("id", "name", "retired"))
+        self._names: dict[int | None, str | None] = {None: None} | {pk: name for pk, name, _ in rows}
+        self._ids = {name: pk for pk, name in self._names.items()}
+        self.in_use = {name for _, name, retired in rows if not retired}
+
+    def pack(self, opinions: list[Opinion] | None) -> Packed | None:
+        if opinions is None:
+            return None
+        packed = []
+        for opinion in opinions:
+            row = [opinion.sentence, opinion.target, self._ids[opinion.category], opinion.polarity, opinion.terms]
+            if opinion.unplaced_target or opinion.unplaced_terms:
+                row += [opinion.unplaced_target or None, opinion.unplaced_terms or None]
+            packed.append(row)
+        return packed
+
+    def unpack(self, packed: Packed | None) -> list[Opinion] | None:
+        if packed is None:
+            return None
+        return [
+            Opinion(
+                sentence,
+                target and tuple(target),
+                self._names[category],
+                polarity,
+                tuple(map(tuple, terms)),
+                *((unplaced[0] or UNSET, tuple(unplaced[1] or ()) or UNSET) if unplaced else ()),
+            )
+            for sentence, target, category, polarity, terms, *unplaced in packed
+        ]

@@ -1,0 +1,220 @@
+"""Writes checked records to the database, joining them to what is there."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from annotation.database import insert_rows
+from annotation.errors import InvalidInputError, quoted
+from annotation.formats.findings import Findings
+from annotation.formats.intake import Entry, join_answers
+from annotation.models import Gold, Import, Project, Reading, Review, User
+from annotation.records import GOLD, Answer, ReadingRecord
+from annotation.services import accounts, queue
+from annotation.services.codebook import Codebook
+from annotation.services.readings import keep_history
+
+BATCH = 900  # Under the number of parameters that every SQLite build takes in one query.
+
+T = TypeVar("T")
+
+
+@dataclass
+class ImportSummary:
+    project: str
+    reviews: int = 0
+    readings: int = 0
+    opinions: int = 0
+    gold: int = 0
+    known_reviews: int = 0
+    known_readings: int = 0
+    notices: list[str] = field(default_factory=list)
+
+
+def find_stored(project: Project, entries: dict[str, Entry], findings: Findings) -> dict[str, Review]:
+    """The reviews that the project has already. One with another text is a fault."""
+    stored = {}
+    known = [name for name in project.reviews.values_list("external_id", flat=True) if name in entries]
+    for batch in _batches(known):
+        for review in project.reviews.filter(external_id__in=batch):
+            entry = entries[review.external_id]
+            if review.text == entry.record.text:
+                stored[review.external_id] = review
+                if entry.record.writer_rating == review.writer_rating and review.writer_high:
+                    entry.record.writer_scale = entry.record.writer_scale or (
+                        review.writer_low or 0,
+                        review.writer_high,
+                    )
+            else:
+                findings.fault(
+                    entry.place, f"the project has the id {quoted(review.external_id)} with a different text"
+                )
+    return stored
+
+
+def store(project: Project, log: Import, entries: dict[str, Entry], findings: Findings) -> ImportSummary:
+    """Call it with the project locked. A clash with what is stored is left in `findings` as a fault."""
+    summary = ImportSummary(project.slug)
+    codebook = Codebook(project)
+    people = _people(entries)
+    stored = find_stored(project, entries, findings)
+    findings.stop_if_faulty()
+    _join_stored(stored, entries, codebook, summary, findings)
+
+    new = [entry for review_id, entry in entries.items() if review_id not in stored]
+    insert_rows(Review, (_review_row(project, log, entry) for entry in new))
+    summary.reviews, summary.known_reviews = len(new), len(stored)
+    review_ids = dict(log.reviews.values_list("external_id", "id")) | {
+        name: review.id for name, review in stored.items()
+    }
+
+    readings, gold = [], []
+    for review_id, entry in entries.items():
+        counting = _counting(entry)
+        for key, (_, answer) in entry.answers.items():
+            row = {
+                "review_id": review_ids[review_id],
+                "rating": answer.rating,
+                "opinions": codebook.pack(answer.opinions),
+            }
+            if key is None:
+                gold.append(row)
+            else:
+                counts = review_id not in stored and counting.get(key[0]) is answer
+                readings.append(row | _reading_row(project, people[key[0]], answer, counts))
+                summary.opinions += len(answer.opinions or ())
+    insert_rows(Reading, readings)
+    insert_rows(Gold, gold)
+    summary.readings, summary.gold = len(readings), len(gold)
+    _recount([review.id for name, review in stored.items() if entries[name].answers])
+    return summary
+
+
+def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+
+
+def _people(entries: dict[str, Entry]) -> dict[str, int]:
+    names = {
+        key[0]: answer.annotator
+        for entry in reversed(entries.values())
+        for key, (_, answer) in entry.answers.items()
+        if key
+    }
+    people = dict(User.objects.values_list("name_key", "id"))
+    return {key: people.get(key) or accounts.get_or_create_user(name).id for key, name in names.items()}
+
+
+def _counting(entry: Entry) -> dict[str, ReadingRecord]:
+    """Each person's latest submitted study reading."""
+    study = [(key, answer) for key, (_, answer) in entry.answers.items() if key and key[1] == Reading.Kind.STUDY]
+    return {key[0]: answer for key, answer in sorted(study, key=lambda pair: pair[0][2]) if answer.state == "submitted"}
+
+
+def _review_row(project: Project, log: Import, entry: Entry) -> dict[str, Any]:
+    record = entry.record
+    low, high = record.writer_scale if record.writer_scale and record.writer_rating is not None else (None, None)
+    return {
+        "project_id": project.id,
+        "imported_by_id": log.id,
+        "external_id": record.id,
+        "language": record.language,
+        "writer_rating": record.writer_rating,
+        "writer_low": low,
+        "writer_high": high,
+        "slots_taken": len(_counting(entry)),
+        "shuffle": random.getrandbits(31),
+        "meta": record.meta,
+        "sections": record.sections,
+        "sentences": record.sentences,
+        "sentence_ids": record.sentence_ids,
+        "out_of_scope": record.out_of_scope,
+        "text": record.text,
+    }
+
+
+def _reading_row(project: Project, annotator_id: int, reading: ReadingRecord, counts: bool) -> dict[str, Any]:
+    return {
+        "project_id": project.id,
+        "annotator_id": annotator_id,
+        "kind": reading.kind,
+        "round": reading.round,
+        "state": reading.state,
+        "counts": counts,
+        "version": 1,
+        "assisted": reading.assisted,
+        "seconds": reading.seconds,
+        "guidelines_version": reading.guidelines,
+        "note": reading.note,
+    }
+
+
+def _join_stored(
+    stored: dict[str, Review], entries: dict[str, Entry], codebook: Codebook, summary: ImportSummary, findings: Findings
+) -> None:
+    """Add what is new to stored reviews and answers, and take those answers out of the entries."""
+    by_id = {review.id: entries[name] for name, review in stored.items()}
+    for name, review in stored.items():
+        with findings.at(entries[name].place):
+            _join_review(review, entries[name], findings)
+    for batch in _batches([review_id for review_id, entry in by_id.items() if entry.answers]):
+        for gold in Gold.objects.filter(review__in=batch):
+            if placed := by_id[gold.review_id].answers.pop(None, None):
+                with findings.at(placed[0]):
+                    _join_answer(gold, placed[1], codebook, GOLD)
+        for reading in Reading.objects.filter(review__in=batch).select_related("annotator"):
+            key = (reading.annotator.name_key, reading.kind, reading.round)
+            answers = by_id[reading.review_id].answers
+            if key in answers and reading.version == 0:
+                reading.delete()  # Only a lease: the person has saved nothing.
+            elif key in answers:
+                place, answer = answers.pop(key)
+                summary.known_readings += 1
+                with findings.at(place):
+                    if answer.state != reading.state:
+                        who = quoted(reading.annotator.username)
+                        raise InvalidInputError(f"the project has a {reading.state} reading of this review by {who}")
+                    _join_answer(reading, answer, codebook, reading.annotator.username)
+
+
+def _join_review(review: Review, entry: Entry, findings: Findings) -> None:
+    record = entry.record
+    changes: dict[str, Any] = {}
+    if record.writer_rating is not None and record.writer_scale:
+        if review.writer_rating is None:
+            low, high = record.writer_scale
+            changes = {"writer_rating": record.writer_rating, "writer_low": low, "writer_high": high}
+        elif (review.writer_rating, review.writer_high) != (record.writer_rating, record.writer_scale[1]):
+            known = f"{review.writer_rating:g} out of {review.writer_high:g}"
+            raise InvalidInputError(f"the project has {known} for the id {quoted(record.id)}", "writer_rating")
+    if record.meta.keys() - review.meta.keys():
+        changes["meta"] = record.meta | review.meta
+    if any(review.meta.get(key, value) != value for key, value in record.meta.items()):
+        findings.notice("Metadata differs from what the project has, which was kept", entry.place)
+    if changes:
+        Review.objects.filter(id=review.id).update(**changes)
+
+
+def _join_answer(stored: Reading | Gold, imported: Answer, codebook: Codebook, who: str) -> None:
+    answer = Answer(rating=stored.rating, opinions=codebook.unpack(stored.opinions))
+    if join_answers(answer, imported, who):
+        if isinstance(stored, Reading):
+            keep_history(stored)
+            stored.version += 1
+        stored.rating = None if answer.rating is None else int(answer.rating)
+        stored.opinions = codebook.pack(answer.opinions)
+        stored.save()
+
+
+def _recount(review_ids: list[int]) -> None:
+    for batch in _batches(review_ids):
+        submitted = Reading.objects.filter(review__in=batch, kind=Reading.Kind.STUDY, state=Reading.State.SUBMITTED)
+        latest = {
+            (review, who): pk
+            for pk, review, who in submitted.order_by("round").values_list("id", "review", "annotator")
+        }
+        submitted.update(counts=False)
+        for ids in _batches(list(latest.values())):
+            Reading.objects.filter(id__in=ids).update(counts=True)
+        queue.recount_slots(batch)

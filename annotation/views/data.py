@@ -1,0 +1,64 @@
+"""Files in and out."""
+
+import tempfile
+
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+
+from annotation.formats.writers import EXPORT_FORMATS
+from annotation.forms.data import ExportForm, UploadForm
+from annotation.models import Gold, Import, Project
+from annotation.services import jobs, uploads
+from annotation.services.exporting import annotator_names, export_project
+from annotation.views.guards import Visit, errors_shown, for_leads
+
+IMPORTS_SHOWN = 20
+
+
+@for_leads
+def upload(request: Visit, project: Project) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        with errors_shown(form):
+            options = {name: value for name, value in form.cleaned_data.items() if value and name != "files"}
+            uploads.queue_upload(project, request.user, form.cleaned_data["files"], options)
+            return redirect(request.path)
+    imports = list(project.imports.order_by("-id")[:IMPORTS_SHOWN])
+    context = {
+        "project": project,
+        "form": form,
+        "imports": imports,
+        "waiting": any(upload.state == Import.State.WAITING for upload in imports),
+        "status": jobs.status(project, "import"),
+    }
+    return render(request, "data/imports.html" if request.headers.get("HX-Request") else "data/upload.html", context)
+
+
+@for_leads
+def export(request: Visit, project: Project) -> HttpResponseBase:
+    form = ExportForm(request.GET or None)
+    if form.is_valid():
+        with errors_shown(form):
+            # Written whole before it is sent, so a slow download holds no transaction open. The response closes it.
+            file = tempfile.TemporaryFile()  # noqa: SIM115
+            chosen = form.cleaned_data
+            result = export_project(
+                project, file, chosen["format"], labels=chosen["labels"], everything=chosen["everything"]
+            )
+            for notice in result.notices:
+                messages.info(request, f"{result.file_name}: {notice}")
+            file.seek(0)
+            return FileResponse(file, as_attachment=True, filename=result.file_name)
+    counted = project.readings.filter(counts=True)
+    context = {
+        "project": project,
+        "form": form,
+        "formats": EXPORT_FORMATS.values(),
+        "annotators": annotator_names(counted),
+        "reviews": project.reviews.count(),
+        "readings": counted.count(),
+        "has_gold": Gold.objects.filter(review__project=project).exists(),
+    }
+    return render(request, "data/export.html", context, status=400 if form.errors else 200)

@@ -1,0 +1,62 @@
+"""Decorators that turn a URL's slug into a project that the visitor may use."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.forms import BaseForm
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.utils.translation import gettext as _
+
+from annotation.errors import ReaderlyError
+from annotation.models import User
+from annotation.services.access import project_for
+
+
+class Visit(HttpRequest):
+    """A request that LoginRequiredMiddleware has let through."""
+
+    user: User
+
+
+View = Callable[..., HttpResponseBase]
+
+
+def for_members(view: View, *, lead: bool = False) -> View:
+    @wraps(view)
+    def guarded(request: Visit, slug: str, **kwargs: Any) -> HttpResponseBase:
+        return view(request, project_for(request.user, slug, lead=lead), **kwargs)
+
+    return guarded
+
+
+def for_leads(view: View) -> View:
+    return for_members(view, lead=True)
+
+
+def for_admins(view: View) -> View:
+    @wraps(view)
+    def guarded(request: Visit, **kwargs: Any) -> HttpResponseBase:
+        if not request.user.is_admin:
+            raise PermissionDenied(_("Only an admin can do this."))
+        return view(request, **kwargs)
+
+    return guarded
+
+
+@contextmanager
+def errors_shown(where: BaseForm | HttpRequest) -> Iterator[None]:
+    """Put a service's refusal on the form, or in a message, and go on after the block."""
+    try:
+        yield
+    except ReaderlyError as error:
+        if isinstance(where, HttpRequest):
+            messages.error(where, str(error))
+        elif getattr(error, "field", "") in where.fields:
+            where.add_error(error.field, error.message)  # type: ignore[attr-defined]
+        else:
+            where.add_error(None, str(error))

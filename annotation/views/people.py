@@ -1,0 +1,109 @@
+"""A project's members, for its leads, and every account, for admins."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotation.errors import ConflictError
+from annotation.forms.accounts import MemberForm
+from annotation.models import Membership, Project, User
+from annotation.names import name_key
+from annotation.services import accounts
+from annotation.views.guards import Visit, errors_shown, for_admins, for_leads
+
+ACCOUNTS_PER_PAGE = 50
+
+
+@for_leads
+def members(request: Visit, project: Project) -> HttpResponse:
+    form = MemberForm(request.POST or None)
+    existing = None
+    if form.is_valid():
+        with errors_shown(form):
+            user = accounts.get_or_create_user(form.cleaned_data["username"])
+            _refuse_own_membership(request, user)
+            if project.memberships.filter(user=user).exists():
+                raise ConflictError(_("%(name)s is in the project already.") % {"name": user})
+            # Two projects can each have a Maria, and the wrong one must not be let in unnoticed.
+            is_taken = user.has_usable_password() or user.is_admin or user.memberships.exists()
+            if is_taken and request.POST.get("existing") != user.username:
+                existing = user
+            else:
+                accounts.set_role(project, user, form.cleaned_data["role"])
+                if is_taken:
+                    messages.success(request, _("%(name)s is added, and signs in as before.") % {"name": user})
+                else:
+                    _show_invitation(request, user)
+                return redirect(request.path)
+    memberships = project.memberships.select_related("user").order_by("user__name_key")
+    rows = [(membership, accounts.may_invite(request.user, membership.user)) for membership in memberships]
+    context = {"project": project, "form": form, "rows": rows, "existing": existing}
+    return render(request, "people/members.html", context)
+
+
+@require_POST
+@for_leads
+def change_member(request: Visit, project: Project, user_id: int) -> HttpResponse:
+    user = get_object_or_404(User, id=user_id, memberships__project=project)
+    action = request.POST.get("action")
+    with errors_shown(request):
+        _refuse_own_membership(request, user)
+        if action == "invite":
+            if not accounts.may_invite(request.user, user):
+                raise PermissionDenied(_("Only an admin can make a link for this person."))
+            _show_invitation(request, user)
+        elif action == "remove":
+            accounts.remove_member(project, user)
+            messages.success(request, _("%(name)s is removed. Their readings stay.") % {"name": user})
+        elif action in Membership.Role.values:
+            accounts.set_role(project, user, action)
+    return redirect("people", project.slug)
+
+
+@for_admins
+def accounts_page(request: Visit) -> HttpResponse:
+    search = request.GET.get("search", "").replace("\0", "")
+    # Imported readers can be hundreds, so those who can work here come first.
+    users = User.objects.filter(name_key__contains=name_key(search)).prefetch_related("memberships__project")
+    ordered = sorted(
+        users, key=lambda user: not (user.is_admin or user.has_usable_password() or user.memberships.all())
+    )
+    page = Paginator(ordered, ACCOUNTS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "people/accounts.html", {"page": page, "search": search})
+
+
+@require_POST
+@for_admins
+def change_account(request: Visit, user_id: int) -> HttpResponse:
+    user = get_object_or_404(User, id=user_id)
+    action = request.POST.get("action")
+    if user == request.user:
+        messages.error(request, _("Another admin must change your own account."))
+    elif action == "invite":
+        _show_invitation(request, user)
+    elif action in ("activate", "deactivate"):
+        accounts.set_active(user, action == "activate")
+    elif action in ("promote", "demote"):
+        accounts.set_admin(user, action == "promote")
+    return redirect("accounts")
+
+
+def _refuse_own_membership(request: Visit, user: User) -> None:
+    if user == request.user and not user.is_admin:
+        raise ConflictError(_("Another lead or an admin must change your own role."))
+
+
+def _show_invitation(request: Visit, user: User) -> None:
+    path = accounts.invitation_link(user)
+    address = settings.PUBLIC_ADDRESS + path if settings.PUBLIC_ADDRESS else request.build_absolute_uri(path)
+    words = _("Send this link to %(name)s. It works once, for 7 days, and lets them choose a password.") % {
+        "name": user
+    }
+    field = '<input class="secret" readonly aria-label="{}" value="{}">'
+    messages.info(request, format_html("{} " + field, words, _("Invitation link"), address))

@@ -1,0 +1,42 @@
+from functools import cache
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from annotation.models import Project
+from annotation.shortcuts import polarity_keys
+from annotation.views.guards import Visit, for_members
+
+
+@ensure_csrf_cookie
+@for_members
+def annotate(request: Visit, project: Project) -> HttpResponse:
+    """The page holds the project's settings only. Its script asks the API for reviews."""
+    categories = list(project.categories.filter(retired=False).values("name", "description", "key"))
+    settings = {
+        "api": reverse("api-next", args=[project.slug]).removesuffix("next/"),
+        "signIn": reverse("sign-in"),
+        "storagePrefix": f"readerly:{request.user.id}:{project.id}:",
+        "scale": list(project.scale.points) if project.rates else None,
+        "marksOpinions": project.marks_opinions,
+        "categories": categories,
+        "polarities": [{"name": name, "key": key} for name, key in polarity_keys(project.polarities).items()],
+        "requires": [part for part in ("target", "category", "polarity") if getattr(project, f"requires_{part}")],
+    }
+    context = {
+        "project": project,
+        "settings": settings,
+        "guidelines": project.guidelines.latest(),
+        "modules": _modules(),
+    }
+    return render(request, "workbench/page.html", context)
+
+
+@cache
+def _modules() -> list[str]:
+    """Named in the page, so that the browser fetches them together and not import by import."""
+    return sorted(path.stem for path in Path(str(finders.find("workbench"))).glob("*.js"))

@@ -1,0 +1,3 @@
+from readerly.cli import main
+
+main()

@@ -1,0 +1,45 @@
+"""The `readerly` command, which is also `manage.py`."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+USAGE = """\
+usage: readerly COMMAND [options]
+
+  serve         Run the web server and the workers (--demo adds a sample study)
+  import_data   Import reviews and readings from files
+  export_data   Export a project
+  agreement     Report a project's agreement
+  evaluate      Cross-validate a model
+  predict       Classify new reviews with the current model
+  add_member    Add a person to a project
+  invite        Print a link that lets a person choose a new password
+  scheduler     Hand jobs to workers, where the processes are run by hand
+
+Run 'readerly COMMAND --help' for its options, and 'readerly help' for Django's own commands."""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["-h"], ["--help"]):
+        print(USAGE)
+        return
+    if arguments == ["--version"]:
+        print(version("readerly"))
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Results are the same bytes in every locale.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "readerly.settings"
+    try:
+        import readerly.settings  # noqa: F401  (Django would hide the reason for a failure here)
+
+        execute_from_command_line(["readerly", *arguments])
+    except ImproperlyConfigured as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

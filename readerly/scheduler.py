@@ -1,0 +1,32 @@
+"""Turns due job rows into Celery messages. It is the only process that writes to the broker."""
+
+import logging
+from threading import Event
+
+from django.db import close_old_connections
+
+from annotation.services import jobs
+from annotation.tasks import run_job
+from readerly.celery import app
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.2
+RETRY_SECONDS = 3
+
+
+def run_scheduler(stop: Event) -> None:
+    pause = 0.0
+    while not stop.wait(pause):
+        try:
+            jobs.requeue_stalled()
+            jobs.send_due(_send)
+            pause = TICK_SECONDS
+        except Exception as error:  # The broker or the database is away; the jobs wait in their rows.
+            logger.warning("Cannot hand jobs to the workers, trying again: %s", error)
+            close_old_connections()
+            pause = RETRY_SECONDS
+
+
+def _send(job_id: int, queue: str) -> None:
+    app.send_task(run_job.name, args=[job_id], queue=queue, retry=False)

@@ -1,0 +1,43 @@
+import { byId, element } from "./dom.js";
+
+/** Shows whether work is saved, and what the person must decide where it is not. */
+export function drawStatus(session) {
+  const { outbox, current, settings } = session;
+  const entries = [...outbox.entries.values()];
+  const outage = (entries.length && outbox.outage) || session.outage;
+  const button = (label, onclick) => element("button", { onclick }, label);
+  const trouble = (kind, ...parts) => element("p", { class: `notice ${kind}` }, ...parts.flatMap((part) => [part, " "]));
+  const troubles = [];
+
+  const kept = outbox.isStored ? gettext("Your work is kept in this browser") : gettext("Keep this page open: your work is only here");
+  if (outage === "signed-out") {
+    const link = element("a", { href: settings.signIn, target: "_blank" }, gettext("Sign in again"));
+    troubles.push(trouble("warning", interpolate(gettext("You are signed out. %s, and is sent once you sign in."), [kept]), link));
+  } else if (outage) {
+    troubles.push(trouble("warning", interpolate(gettext("The server cannot be reached. %s, and is sent when it is back."), [kept])));
+  }
+  for (const { key, problem, held } of entries) {
+    const discard = (label) => button(label, () => session.discard(key));
+    if (key !== current?.key && (problem || held)) {
+      const what = problem ? `${gettext("An earlier reading was not saved.")} ${problem.message}` : gettext("Your changes to an earlier reading are not submitted.");
+      troubles.push(trouble(problem ? "error" : "warning", what, button(gettext("Open it"), () => session.open(key)), discard(gettext("Discard"))));
+    } else if (problem?.theirs) {
+      const keep = button(gettext("Keep this version"), () => session.overwrite(key));
+      troubles.push(trouble("error", problem.message, gettext("What you see here is not saved yet."), keep, discard(gettext("Load the other version"))));
+    } else if (problem) {
+      troubles.push(trouble("error", gettext("Not saved."), problem.message));
+    }
+  }
+  // Redrawing unchanged notices would take a button from under the pointer, and read them aloud again.
+  const root = byId("troubles");
+  const drawn = `${current?.key} ${troubles.map((notice) => notice.textContent)}`;
+  if (root.dataset.drawn !== drawn) root.replaceChildren(...troubles);
+  root.dataset.drawn = drawn;
+
+  const status = byId("save-status");
+  const isStuck = entries.some(({ problem }) => problem) || (entries.length > 0 && Boolean(outage));
+  status.className = isStuck ? "unsaved" : "quiet";
+  if (isStuck) status.textContent = gettext("Not saved");
+  else if (entries.some(({ held }) => !held)) status.textContent = gettext("Saving…");
+  else status.textContent = entries.length ? gettext("Changes not submitted") : gettext("All saved");
+}
