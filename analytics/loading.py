@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, OuterRef, Subquery
 
+from analytics.calibration import Comparisons
 from analytics.ratings import Ratings
 from annotation.database import snapshot
 from annotation.models import Project, Reading, User
-from annotation.records import WRITER, Opinion
+from annotation.records import WRITER, Answer, Opinion
 from annotation.services.codebook import Codebook
 
 ASSISTED_CHOICES = {"exclude": [False], "include": [False, True], "only": [True]}
@@ -21,6 +22,7 @@ class Study:
     ratings: Ratings
     opinions: list[dict[str, list[Opinion]]]
     tally: dict[str, Any]
+    comparisons: Comparisons
 
 
 def load_study(project: Project, assisted: str) -> Study:
@@ -35,6 +37,7 @@ def load_study(project: Project, assisted: str) -> Study:
         writers = list(rated.values_list("id", "writer_rating", "writer_high"))
         left_out = _left_out(project, wanted)
         reviews = project.reviews.count()
+        comparisons = _comparisons(project, codebook)
 
     ratings = [(review, names[person], rating) for review, person, rating, _ in rows if rating is not None]
     ratings += [(review, WRITER, rating * project.scale_high / high) for review, rating, high in writers]  # type: ignore[operator,misc]
@@ -52,7 +55,25 @@ def load_study(project: Project, assisted: str) -> Study:
         "left_out": left_out,
         "coarser_writer_scale": any(high and high < project.scale_high for _, _, high in writers),
     }
-    return Study(project, Ratings.of(ratings, project.scale, project.cuts), list(opinions.values()), tally)
+    return Study(project, Ratings.of(ratings, project.scale, project.cuts), list(opinions.values()), tally, comparisons)
+
+
+def _comparisons(project: Project, codebook: Codebook) -> Comparisons:
+    """Each practice reading and check with its gold, and each repeat with the reading that it repeats."""
+    kinds = (Reading.Kind.PRACTICE, Reading.Kind.CHECK, Reading.Kind.REPEAT)
+    hidden = project.readings.filter(state=Reading.State.SUBMITTED, kind__in=kinds, assisted=False)
+    first = Reading.objects.filter(review=OuterRef("review"), annotator=OuterRef("annotator"), round=OuterRef("round"))
+    first = first.filter(kind=Reading.Kind.STUDY, state=Reading.State.SUBMITTED)
+    rows = hidden.values_list(
+        *("annotator__username", "kind", "rating", "opinions", "review__gold__rating", "review__gold__opinions"),
+        Subquery(first.values("rating")),
+        Subquery(first.values("opinions")),
+    )
+    comparisons: Comparisons = defaultdict(list)
+    for name, kind, *values in rows:
+        own, gold, earlier = (Answer(rating=values[i], opinions=codebook.unpack(values[i + 1])) for i in (0, 2, 4))
+        comparisons[name, kind].append((own, earlier if kind == Reading.Kind.REPEAT else gold))
+    return comparisons
 
 
 def _left_out(project: Project, wanted: list[bool]) -> dict[str, int]:

@@ -57,7 +57,7 @@ class Ratings:
 def ratings_report(ratings: Ratings) -> Report:
     counts, writers = _by_review(ratings)
     return {
-        "pairs": _pairs(ratings),
+        "pairs": pair_reports(ratings),
         "alpha": _alpha(ratings, counts),
         "writer_vs_readers": _writer_vs_readers(ratings, counts, writers),
     }
@@ -102,7 +102,7 @@ def _nested(flat: Report) -> Report:
     return nested
 
 
-def _pairs(ratings: Ratings) -> list[Report]:
+def pair_reports(ratings: Ratings) -> list[Report]:
     first, second = _same_review(ratings.reviews)
     if not len(first):
         return []

@@ -3,6 +3,7 @@
 from typing import Any
 
 from analytics import storage
+from analytics.calibration import calibration_rows
 from analytics.loading import Study, load_study
 from analytics.opinions import opinions_report
 from analytics.ratings import ratings_report
@@ -24,4 +25,5 @@ def _report(study: Study) -> dict[str, Any]:
         "used": study.tally,
         "ratings": ratings_report(study.ratings),
         "opinions": opinions_report(study.opinions),
+        "calibration": {"rows": calibration_rows(study.comparisons, study.project.scale, study.project.cuts)},
     }

@@ -13,7 +13,7 @@ from annotation.services.locks import lock_project
 
 Report = dict[str, Any]
 
-TABLES = ("ratings.pairs", "opinions.counts", "opinions.pairs")
+TABLES = ("ratings.pairs", "opinions.counts", "opinions.pairs", "calibration.rows")
 # Up to this many rows stay in the papers' order. Longer tables show the rows with most reviews first.
 SHORT_TABLE = 36
 
@@ -70,7 +70,7 @@ def table_rows(project: Project, table: str, rater: str = "") -> QuerySet[Report
 
 def _weight(row: Report) -> tuple[int, int]:
     # The whole team's row leads, then pairs, then single annotators.
-    return -len(row.get("annotators", "ab")), -row.get("n", row.get("reviews"))
+    return -len(row.get("annotators", "ab")), -(row["n"] if "n" in row else row["reviews"])
 
 
 def _raters(row: Report) -> str:

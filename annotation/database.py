@@ -3,7 +3,7 @@
 import fcntl
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.core.management import call_command
@@ -11,6 +11,14 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from annotation.models.fields import DocumentField, ExactTextField
+
+T = TypeVar("T")
+
+_BATCH = 900  # Under the number of parameters that every SQLite build takes in one query.
+
+
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
 
 
 def migrate_if_needed() -> None:

@@ -1,6 +1,7 @@
 """Names of people, categories and polarities."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from annotation.errors import InvalidInputError, quoted
 from annotation.records import EVERYONE, GOLD, WRITER
@@ -30,3 +31,11 @@ def clean_username(name: str, field: str = "username") -> str:
 def name_key(name: str) -> str:
     """Equal for two spellings that people take for the same name."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def refuse_repeats(names: Iterable[str], plural: str) -> None:
+    seen = set()
+    for name in names:
+        if name_key(name) in seen:
+            raise InvalidInputError(f"Two {plural} are named {quoted(name)}.")
+        seen.add(name_key(name))

@@ -25,6 +25,23 @@ def place_opinions(opinions: Sequence[Opinion], text: str, sentences: Sequence[S
     return placed
 
 
+def renumber(opinions: Sequence[Opinion], old: Sequence[Span] | None, new: Sequence[Span]) -> list[Opinion]:
+    """The opinions under another split of the text. No span moves. `old` is None where that split is unknown."""
+    moved = []
+    for opinion in opinions:
+        if opinion.target:
+            opinion = replace(opinion, sentence=sentence_at(new, opinion.target[0]))
+        elif old and opinion.sentence is not None:
+            start, end = old[opinion.sentence]
+            anchor = next((term[0] for term in opinion.terms if start <= term[0] < end), start)
+            # A sentence that began with spaces may now begin after them.
+            opinion = replace(
+                opinion, sentence=next((i for i, span in enumerate(new) if span[1] > anchor), len(new) - 1)
+            )
+        moved.append(opinion)
+    return moved
+
+
 def check_span(span: Span, length: int, field: str) -> None:
     if span[0] >= span[1]:
         raise InvalidInputError(f"{list(span)} is empty or runs backwards", field)

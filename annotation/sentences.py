@@ -1,18 +1,22 @@
 """Splitting a review into sentences, as offsets."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
+from annotation.errors import InvalidInputError
 from annotation.records import Span
 
 # sentencex runs on over a single line break, but reviewers use one to end a list item.
 _LINE_BREAK = re.compile(r"[\r\n]\s*(?=\S)")
 # It also stops after an initial, as in the French "M. Dupont".
 _INITIAL = re.compile(r"(?:^|\s)[A-HJ-Z]\. $")
+# What a browser's text box does not give back as it was.
+_UNTYPED = re.compile(r"[\s\x00-\x1f]+")
 
 
 def split_sentences(text: str, language: str, sections: Sequence[Span] = (), whole: Iterable[Span] = ()) -> list[Span]:
@@ -20,8 +24,32 @@ def split_sentences(text: str, language: str, sections: Sequence[Span] = (), who
     cuts = {0, len(text), *_cuts(text, language), *(edge for section in sections for edge in section)}
     for start, end in whole:
         cuts -= {cut for cut in cuts if start < cut < end and 0 < cut < len(text)}
-    spans = (_trim(text, start, end) for start, end in pairwise(sorted(cuts)))
-    return [span for span in spans if span[0] < span[1]]
+    return _between(text, cuts)
+
+
+def as_lines(text: str, sentences: Sequence[Span]) -> str:
+    """The text for a person to edit, a sentence on each line."""
+    spans = _between(text, {0, len(text), *(edge for sentence in sentences for edge in sentence)})
+    return "\n".join(_UNTYPED.sub(" ", text[start:end]) for start, end in spans)
+
+
+def sentences_of_lines(text: str, lines: str, sections: Sequence[Span] = ()) -> list[Span]:
+    """The inverse of as_lines. Only white space may differ from the text."""
+    positions = [index for index, character in enumerate(text) if not _UNTYPED.match(character)]
+    letters = _UNTYPED.sub("", text)
+    cuts = {0, len(text), *(edge for section in sections for edge in section)}
+    done = 0
+    for number, line in enumerate(lines.splitlines(), 1):
+        if typed := _UNTYPED.sub("", line):
+            if not letters.startswith(typed, done):
+                raise InvalidInputError(f"Line {number} differs from the review. Change only the line breaks.")
+            if unicodedata.category(typed[0]).startswith("M") and done:
+                raise InvalidInputError(f"Line {number} begins in the middle of a character.")
+            cuts.add(positions[done] if done else 0)
+            done += len(typed)
+    if done < len(letters):
+        raise InvalidInputError("The end of the review is missing. Change only the line breaks.")
+    return _between(text, cuts)
 
 
 def sentence_at(sentences: Sequence[Span], offset: int) -> int:
@@ -36,6 +64,11 @@ def _cuts(text: str, language: str) -> Iterator[int]:
     for line_break in _LINE_BREAK.finditer(text):
         if not text[line_break.end()].islower():
             yield line_break.end()
+
+
+def _between(text: str, cuts: set[int]) -> list[Span]:
+    spans = (_trim(text, start, end) for start, end in pairwise(sorted(cuts)))
+    return [span for span in spans if span[0] < span[1]]
 
 
 def _trim(text: str, start: int, end: int) -> Span:

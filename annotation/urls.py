@@ -2,18 +2,29 @@ from django.contrib.auth import views as auth
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from annotation.api import annotating
-from annotation.views import accounts, data, people, projects, reviews, settings, workbench
+from annotation.views import accounts, data, people, projects, review, review_list, settings, team, workbench
 
 _project = [
     path("annotate/", workbench.annotate, name="annotate"),
-    path("reviews/", reviews.review_list, name="reviews"),
-    path("reviews/<int:review_id>/", reviews.review_detail, name="review"),
+    path("my-readings/", workbench.own_readings, name="own-readings"),
+    path("progress/", team.progress_page, name="progress"),
+    path("progress/hours.csv", team.hours, name="hours"),
+    path("progress/pause/", team.pause, name="pause"),
+    path("notes/", team.notes, name="notes"),
+    path("reviews/", review_list.review_list, name="reviews"),
+    path("reviews/send-back/", review_list.send_back, name="send-back"),
+    path("reviews/<int:review_id>/", review.detail, name="review"),
+    path("reviews/<int:review_id>/gold/", review.change_gold, name="gold"),
+    path("reviews/<int:review_id>/sentences/", review.sentences, name="sentences"),
+    path("readings/<int:reading_id>/", review.reading_history, name="history"),
     path("people/", people.members, name="people"),
     path("people/<int:user_id>/", people.change_member, name="member"),
     path("import/", data.upload, name="import"),
     path("export/", data.export, name="export"),
     path("settings/", settings.study, name="settings"),
-    path("settings/categories/", settings.categories, name="categories"),
+    path("settings/assignment/", settings.queue_rules, name="assignment"),
+    path("settings/categories/", settings.category_list, name="categories"),
+    path("settings/categories/merge/", settings.merge, name="merge"),
     path("settings/guidelines/", settings.guidelines, name="guidelines"),
 ]
 

@@ -46,7 +46,7 @@ def current_model(project: Project) -> NaiveBayes:
     runs = project.training_runs.filter(model=NAIVE_BAYES).order_by("-revision")
     if not runs.filter(revision=project.revision).exists():
         retrain(project)
-    trained = runs.filter(parameters__isnull=False).first()
-    if trained is None:
+    parameters = runs.filter(parameters__isnull=False).values_list("parameters", flat=True).first()
+    if parameters is None:
         raise TooLittleDataError(runs[0].problem)
-    return NaiveBayes(**trained.parameters)
+    return NaiveBayes(**parameters)

@@ -7,7 +7,7 @@ from django.db import transaction
 from annotation.formats.sources import Source
 from annotation.models import Link, Membership, Project
 from annotation.presets import BLANK, HOTEL_GUIDELINES, OPINION_GUIDELINES
-from annotation.services import accounts, importing, jobs, projects
+from annotation.services import accounts, categories, importing, jobs, projects
 
 SLUG = "sample"
 SAMPLE_FILE = Path(__file__).parent / "sample" / "hotels.jsonl"
@@ -49,7 +49,7 @@ def _create_study() -> Project:
     project = projects.create_project(slug=projects.free_slug(SLUG), name="Sample study: hotel reviews", preset=BLANK)
     project.description = DESCRIPTION
     project.save(update_fields=["description"])
-    projects.add_categories(project, CATEGORIES)
+    categories.add_categories(project, CATEGORIES)
     projects.set_guidelines(project, f"{HOTEL_GUIDELINES}\n\n{OPINION_GUIDELINES}")
     importing.import_files(project.slug, [Source.from_path(SAMPLE_FILE)], importing.ImportOptions())
     return project

@@ -19,12 +19,14 @@ def ordered_pairs(counts: Floats) -> Floats:
 
 def coincidences(counts: Floats) -> Floats:
     """Each item's coincidence matrix. An item with one rating adds nothing."""
-    return ordered_pairs(counts) / np.maximum(counts.sum(axis=-1) - 1, 1)[..., None, None]
+    others: Floats = np.maximum(counts.sum(axis=-1) - 1, 1)
+    return ordered_pairs(counts) / others[..., None, None]
 
 
 def krippendorff_alpha(coincidence: Floats, points: Floats, level: Level) -> Floats:
     """From summed coincidence matrices over the scale's points."""
     totals = coincidence.sum(axis=-1)
+    distances: Floats
     if level == "nominal":
         distances = 1 - np.eye(len(points))
     elif level == "ordinal":

@@ -12,8 +12,9 @@ _ALMOST_ZERO = 1e-11
 
 def ratio(numerator: Floats, denominator: Floats) -> Floats:
     """NaN where the denominator is zero."""
-    undefined = np.full(np.broadcast(numerator, denominator).shape, np.nan)
-    return np.divide(numerator, denominator, out=undefined, where=np.abs(denominator) > _ALMOST_ZERO)
+    result = np.full(np.broadcast(numerator, denominator).shape, np.nan)
+    np.divide(numerator, denominator, out=result, where=np.abs(denominator) > _ALMOST_ZERO)
+    return result
 
 
 def distinct_rows(rows: Floats) -> tuple[Floats, Ints]:

@@ -1,24 +1,33 @@
-"""The annotator's calls. Everything that an annotator is sent about a review is built here, from a list of what is allowed."""
+"""The annotator's calls. All that an annotator is sent about a review is built here, by naming what is allowed."""
 
 from typing import Any
 
+from msgspec import Struct
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.responses import parse_body
 from annotation.models import Project, Reading
-from annotation.services import queue, readings
+from annotation.services import calibration, queue, readings
 from annotation.services.access import project_for, signed_in
 from annotation.services.codebook import Codebook
+
+
+class _NextOptions(Struct):
+    upcoming: bool = False
 
 
 @api_view(["POST"])
 def next_review(request: Request, slug: str) -> Response:
     user = signed_in(request.user)
     project = project_for(user, slug)
-    reading = queue.next_reading(project, user)
-    return Response(status=204) if reading is None else Response(_assignment(project, reading))
+    options = parse_body(request, _NextOptions) if "json" in request.content_type else _NextOptions()
+    wants_upcoming = options.upcoming or request.query_params.get("upcoming") in ("1", "true")
+    given = [_assignment(project, reading) for reading in queue.next_readings(project, user, 1 + wants_upcoming)]
+    if not given:
+        return Response(status=204)
+    return Response(given[0] | ({"upcoming": given[1] if given[1:] else None} if wants_upcoming else {}))
 
 
 @api_view(["GET", "PUT"])
@@ -33,7 +42,10 @@ def own_reading(request: Request, slug: str, key: str) -> Response:
         return Response(
             {"detail": str(error), "field": "version", "reading": _answer(project, error.reading)}, status=409
         )
-    return Response({"version": reading.version, "state": reading.state})
+    saved: dict[str, Any] = {"version": reading.version, "state": reading.state}
+    if feedback := calibration.feedback(project, reading):
+        saved["gold"] = feedback
+    return Response(saved)
 
 
 def _assignment(project: Project, reading: Reading) -> dict[str, Any]:
@@ -43,6 +55,9 @@ def _assignment(project: Project, reading: Reading) -> dict[str, Any]:
         "text": review.text,
         "language": review.language or project.language,
         "sentences": review.sentences,
+        "split": len(review.earlier_splits),
+        "edition": project.edition,
+        "practice": reading.kind == Reading.Kind.PRACTICE,  # Checks and repeats look like any other.
         "sections": review.sections,
         "meta": {key: review.meta[key] for key in project.shown_meta if key in review.meta},
         "reading": _answer(project, reading),

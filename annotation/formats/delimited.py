@@ -94,7 +94,7 @@ def _shape_problem(cells: list[str], header: list[str], separator: str) -> str |
     if len(cells) == len(header):
         return None
     if any(map(str.strip, cells[len(header) :])):
-        return f"it has {len(cells)} cells and the header has {len(header)}. Put quotes around text that holds {separator!r}"
+        return f"it has {len(cells)} cells, the header {len(header)}. Put quotes around text that holds {separator!r}"
     if any(map(str.strip, header[len(cells) :])):
-        return f"it has {len(cells)} of the header's {len(header)} cells. Is it cut short, or is a line break not in quotes?"
+        return f"it has {len(cells)} cells, the header {len(header)}. Is it cut short, or a line break not in quotes?"
     return None

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,9 +15,9 @@ from annotation.formats.readers import read_file
 from annotation.formats.sources import Placed, ReadOptions, Source
 from annotation.languages import clean_language
 from annotation.names import clean_username, name_key
-from annotation.opinions import check_span, place_opinions
+from annotation.opinions import check_span, place_opinions, renumber
 from annotation.records import GOLD, MAX_ID_LENGTH, Answer, Opinion, ReadingRecord, ReviewRecord, Span
-from annotation.sentences import sentence_at, split_sentences
+from annotation.sentences import split_sentences
 
 MAX_REVIEW_CHARACTERS = 500_000
 
@@ -151,26 +151,13 @@ def _add_answer(
     if answer.opinions:
         opinions = answer.opinions
         if given != sentences:
-            opinions = _move(
-                place_opinions(opinions, entry.record.text, given) if given else opinions, given, sentences
-            )
+            opinions = place_opinions(opinions, entry.record.text, given) if given else opinions
+            opinions = renumber(opinions, given, sentences)
         answer.opinions = place_opinions(opinions, entry.record.text, sentences)
     if key in entry.answers:
         join_answers(entry.answers[key][1], answer, who)
     else:
         entry.answers[key] = (place, answer)
-
-
-def _move(opinions: Sequence[Opinion], given: list[Span] | None, sentences: list[Span]) -> list[Opinion]:
-    """Renumber opinions for another split of the text. Offsets are the authority."""
-    moved = []
-    for opinion in opinions:
-        if opinion.target:
-            opinion = replace(opinion, sentence=None)
-        elif given and opinion.sentence is not None:
-            opinion = replace(opinion, sentence=sentence_at(sentences, given[opinion.sentence][0]))
-        moved.append(opinion)
-    return moved
 
 
 def _joined_meta(parts: list[Placed], findings: Findings) -> dict[str, Any]:

@@ -32,7 +32,7 @@ def write(corpus: Corpus, output: IO[bytes], findings: Findings) -> None:
         for opinion in reading.opinions or ()
     )
     if not is_zipped(corpus):
-        _write_files(corpus, dict.fromkeys(corpus.opinion_annotators or [None], output), with_targets, findings)
+        _write_files(corpus, {next(iter(corpus.opinion_annotators), None): output}, with_targets, findings)
         return
     named = zip(corpus.opinion_annotators, _file_names(corpus), strict=True)
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

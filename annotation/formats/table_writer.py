@@ -33,7 +33,7 @@ def write_ratings(corpus: Corpus, output: IO[bytes], findings: Findings) -> None
             if not record.readings:
                 yield [*before, *[None] * len(reading_columns), *after]
 
-    _write(output, ["id", "text", "writer_rating", *reading_columns, *_context_columns(corpus)], rows())
+    write_csv(output, ["id", "text", "writer_rating", *reading_columns, *_context_columns(corpus)], rows())
 
 
 def write_opinions(corpus: Corpus, output: IO[bytes], findings: Findings) -> None:
@@ -53,10 +53,10 @@ def write_opinions(corpus: Corpus, output: IO[bytes], findings: Findings) -> Non
                     yield [*before, *[None] * (len(OPINION_ROLES) - 1), *after]
 
     header = ["id", *_reading_columns(corpus), *OPINION_ROLES, "text", "writer_rating", *_context_columns(corpus)]
-    _write(output, header, rows())
+    write_csv(output, header, rows())
 
 
-def _write(output: IO[bytes], header: list[str], rows: Iterable[Sequence[Any]]) -> None:
+def write_csv(output: IO[bytes], header: list[str], rows: Iterable[Sequence[Any]]) -> None:
     output.write(codecs.BOM_UTF8)  # Without it, Excel reads the file in the system's legacy encoding.
     text = io.TextIOWrapper(output, encoding="utf-8", newline="")
     try:

@@ -11,7 +11,7 @@ from annotation.formats.cells import parse_flag
 from annotation.formats.findings import Findings
 from annotation.formats.sources import DEFAULT_ANNOTATOR, Placed, ReadOptions, Records, Source
 from annotation.formats.xml_opinions import Setting, read_opinion
-from annotation.records import Opinion, ReadingRecord, ReviewRecord
+from annotation.records import Opinion, ReadingRecord, ReviewRecord, Span
 
 Element = etree._Element
 
@@ -76,13 +76,16 @@ def _place(source: Source, element: Element) -> str:
 
 
 def _names_annotators(review: Element) -> bool:
-    return any(element.get("annotator") is not None for element in review.iter(review.tag, *_HOLDERS, *_OPINIONS))
+    return any(
+        element.get("annotator") is not None for element in review.iter("Review", "review", *_HOLDERS, *_OPINIONS)
+    )
 
 
 def _read_text(review: Element) -> tuple[ReviewRecord, dict[Element, Setting]]:
     elements = list(review.iter("sentence"))
     text = ""
-    spans, origins = [], []
+    spans: list[Span] = []
+    origins = []
     for element in elements:
         holder = element.find("text")
         if holder is None:

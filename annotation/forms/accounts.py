@@ -33,6 +33,10 @@ class FirstAdminForm(ChoosePasswordForm):
     field_order = ["username"]
 
 
+class QuotaForm(forms.Form):
+    quota = forms.IntegerField(required=False, min_value=0, max_value=10**9)
+
+
 class MemberForm(forms.Form):
     username = forms.CharField(label=_("Username"), max_length=MAX_NAME_LENGTH)
     role = forms.ChoiceField(label=_("Role"), choices=Membership.Role.choices)

@@ -21,7 +21,7 @@ class _ManyFilesField(forms.FileField):
 
 
 class UploadForm(forms.Form):
-    files = _ManyFilesField(
+    uploads = _ManyFilesField(
         label=_("Files"), allow_empty_file=True, widget=_ManyFilesInput({"accept": ",".join(FORMAT_OF_EXTENSION)})
     )
     writer_scale = forms.CharField(

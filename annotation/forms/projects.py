@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import Category, Project
+from annotation.models import Project
 from annotation.models.projects import MAX_READERS
 from annotation.presets import BLANK, PRESETS
 
@@ -38,7 +38,7 @@ class StudyForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = [
-            *("name", "description", "language", "readers_per_review", "shown_meta"),
+            *("name", "description", "language", "shown_meta"),
             *("rates", "scale_low", "scale_high", "strong_negative_to", "negative_to", "weak_positive_to"),
             *("marks_opinions", "polarities", "requires_target", "requires_category", "requires_polarity"),
         ]
@@ -46,7 +46,6 @@ class StudyForm(forms.ModelForm):
             "name": _("Name"),
             "description": _("Description"),
             "language": _("Language of the reviews"),
-            "readers_per_review": _("Readers per review"),
             "rates": _("Annotators rate each review"),
             "scale_low": _("Lowest rating"),
             "scale_high": _("Highest rating"),
@@ -70,6 +69,34 @@ class StudyForm(forms.ModelForm):
         return [line for line in self.cleaned_data["polarities"].splitlines() if line.strip()]
 
 
+class AssignmentForm(forms.ModelForm):
+    class Meta:
+        model = Project
+        fields = [
+            *("assignment", "readers_per_review", "shared_percent", "quota", "lease_minutes"),
+            *("practice_reviews", "check_percent", "repeat_percent"),
+        ]
+        labels = {
+            "assignment": _("Who reads what"),
+            "readers_per_review": _("Readers per review"),
+            "shared_percent": _("Share, in percent"),
+            "quota": _("Quota for each person"),
+            "lease_minutes": _("Lease, in minutes"),
+            "practice_reviews": _("Practice reviews"),
+            "check_percent": _("Hidden gold checks, in percent"),
+            "repeat_percent": _("Hidden repeats, in percent"),
+        }
+        help_texts = {
+            "shared_percent": _("For the second choice only."),
+            "quota": _("Empty for no limit. A quota on the People page overrides it."),
+            "lease_minutes": _("An open review with no saved work for this long is offered to others."),
+            "practice_reviews": _("Gold reviews that everyone reads first, seeing the gold answer after each."),
+            "check_percent": _("Other gold reviews, mixed unmarked into each person's queue."),
+            "repeat_percent": _("Reviews that the person read at least 10 readings before."),
+        }
+        widgets = {"assignment": forms.RadioSelect}
+
+
 class GuidelinesForm(forms.Form):
     text = forms.CharField(
         label=_("Guidelines"),
@@ -88,9 +115,6 @@ class CategoryForm(forms.Form):
     )
     key = forms.CharField(required=False, max_length=1, widget=forms.TextInput({"aria-label": _("Key")}))
     retired = forms.BooleanField(required=False, widget=forms.CheckboxInput({"aria-label": _("Retired")}))
-
-    def category(self) -> Category:
-        return Category(**self.cleaned_data)
 
 
 CategoryFormSet = forms.formset_factory(CategoryForm, extra=5, max_num=2000)

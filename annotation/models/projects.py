@@ -1,3 +1,4 @@
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
@@ -15,12 +16,26 @@ def default_polarities() -> list[str]:
 
 
 class Project(models.Model):
+    class Assignment(models.TextChoices):
+        EACH = "each", _("Each review gets the same number of readers")
+        SHARE = "share", _("A share of the reviews gets that number, and the rest one reader")
+        EVERYONE = "everyone", _("Everyone reads every review")
+
     slug = models.SlugField(max_length=80, unique=True, allow_unicode=True)
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
     language = models.CharField(max_length=35, default="en")
-    readers_per_review = models.PositiveSmallIntegerField(default=3)
     shown_meta = DocumentField(default=list, blank=True)
+
+    assignment = models.CharField(max_length=10, choices=Assignment, default=Assignment.EACH)
+    readers_per_review = models.PositiveSmallIntegerField(default=3)
+    shared_percent = models.PositiveSmallIntegerField(default=20)
+    quota = models.PositiveIntegerField(null=True, blank=True)  # Study readings for each person.
+    lease_minutes = models.PositiveSmallIntegerField(default=30, validators=[MinValueValidator(1)])
+    paused = models.BooleanField(default=False)
+    practice_reviews = models.PositiveSmallIntegerField(default=0)
+    check_percent = models.PositiveSmallIntegerField(default=0)
+    repeat_percent = models.PositiveSmallIntegerField(default=0)
 
     rates = models.BooleanField(default=True)
     scale_low = models.PositiveSmallIntegerField(default=DEFAULT_SCALE.low)
@@ -38,6 +53,8 @@ class Project(models.Model):
 
     # Goes up with every change that can move a figure, so a stored report knows whether it is current.
     revision = models.PositiveBigIntegerField(default=0)
+    # Goes up with every change to what the annotation page is given, so an open page knows to load it again.
+    edition = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -61,6 +78,11 @@ class Project(models.Model):
                 ),
                 name="project_cuts_rise",
                 violation_error_message="The three class cuts must rise, and stay under 10.",
+            ),
+            models.CheckConstraint(
+                condition=Q(shared_percent__range=(1, 100), check_percent__lte=50, repeat_percent__lte=50),
+                name="project_shares_in_range",
+                violation_error_message="The share must be from 1 to 100%%, and checks and repeats at most 50%% each.",
             ),
             models.CheckConstraint(
                 condition=Q(readers_per_review__range=(1, MAX_READERS)),
@@ -89,12 +111,17 @@ class Category(models.Model):
     description = models.CharField(max_length=500, blank=True)
     key = models.CharField(max_length=1, blank=True)
     retired = models.BooleanField(default=False)
+    # Readings keep this category's id and show the other's name, so a merge can be undone.
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="merged")
+    # A page that was open during a renaming still sends one of these.
+    former_names = DocumentField(default=list, blank=True)
 
     class Meta:
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(fields=["project", "name"], name="category_name_once"),
             models.UniqueConstraint(fields=["project", "key"], condition=~Q(key=""), name="category_key_once"),
+            models.CheckConstraint(condition=Q(merged_into__isnull=True) | Q(retired=True), name="merged_is_retired"),
         ]
 
     def __str__(self) -> str:
@@ -125,6 +152,7 @@ class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
+    quota = models.PositiveIntegerField(null=True)  # Null: the project's.
 
     class Meta:
         constraints = [

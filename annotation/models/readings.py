@@ -1,11 +1,15 @@
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models.fields import DocumentField, ExactTextField
 from annotation.models.people import User
 from annotation.models.projects import Project
 from annotation.models.reviews import Review
 from annotation.scales import HIGHEST_MAXIMUM
+
+FOR_THE_LEAD = Q(state="skipped") | Q(state="submitted", note__gt="")
+NEEDS_REPLY = FOR_THE_LEAD & Q(reply__isnull=True)
 
 
 class StoredAnswer(models.Model):
@@ -24,16 +28,16 @@ class Reading(StoredAnswer):
     """One annotator's whole answer on one review. The queue opens it as a leased draft at version 0."""
 
     class State(models.TextChoices):
-        DRAFT = "draft"
-        SUBMITTED = "submitted"
-        SKIPPED = "skipped"
+        DRAFT = "draft", _("Draft")
+        SUBMITTED = "submitted", _("Submitted")
+        SKIPPED = "skipped", _("Skipped")
 
     class Kind(models.TextChoices):
-        STUDY = "study"
-        PRACTICE = "practice"
-        CHECK = "check"
-        REPEAT = "repeat"
-        SURPLUS = "surplus"
+        STUDY = "study", _("Study")
+        PRACTICE = "practice", _("Practice")
+        CHECK = "check", _("Check")
+        REPEAT = "repeat", _("Repeat")
+        SURPLUS = "surplus", _("Surplus")
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="readings", db_index=False)
     review = models.ForeignKey(Review, models.PROTECT, related_name="readings", db_index=False)
@@ -48,17 +52,24 @@ class Reading(StoredAnswer):
     # Random, so it tells an annotator nothing of the review or the kind. Null until the queue hands it out.
     key = models.CharField(max_length=32, null=True)  # noqa: DJ001
     lease_until = models.DateTimeField(null=True)
+    prefetched = models.BooleanField(default=False)  # Handed out ahead, and not yet on the person's screen.
 
     assisted = models.BooleanField(default=False)
     seconds = models.FloatField(null=True)
     guidelines_version = models.PositiveIntegerField(null=True)
-    note = ExactTextField(blank=True)
+    note = ExactTextField(blank=True)  # For the lead. On a skipped reading, the reason.
+    reply = ExactTextField(null=True)  # Null until the lead has dealt with the note; it can then be empty.
+    reply_is_new = models.BooleanField(default=False)
     submitted_at = models.DateTimeField(null=True)  # Null on imported readings.
 
     class Meta:
         indexes = [
             models.Index(fields=["project", "review"], name="reading_by_project"),
             models.Index(fields=["annotator", "project", "state"], name="reading_by_annotator"),
+            models.Index(
+                fields=["project", "submitted_at"], condition=Q(submitted_at__isnull=False), name="reading_by_time"
+            ),
+            models.Index(fields=["project"], condition=NEEDS_REPLY, name="reading_needs_reply"),
             models.Index(
                 fields=["project", "lease_until"], condition=Q(lease_until__isnull=False), name="reading_leased"
             ),
@@ -101,6 +112,7 @@ class PastReading(StoredAnswer):
     assisted = models.BooleanField()
     guidelines_version = models.PositiveIntegerField(null=True)
     note = ExactTextField(blank=True)
+    replaced_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # Null: by an import.
     replaced_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -6,6 +6,8 @@ from annotation.models.jobs import Import
 from annotation.models.projects import Project
 from annotation.records import MAX_ID_LENGTH
 
+HAS_FREE_SLOT = Q(slots_taken__lt=F("slots_wanted"))
+
 
 class Review(models.Model):
     """A text that never changes after import. Rows are in import order."""
@@ -21,17 +23,25 @@ class Review(models.Model):
 
     # The queue's order: most slots taken first, then shuffled. A slot is a counting reading or a lease.
     slots_taken = models.PositiveIntegerField(default=0)
+    slots_wanted = models.PositiveIntegerField()  # Set by annotation.services.assignment.
+    is_practice = models.BooleanField(default=False)
     shuffle = models.IntegerField()
 
     meta = DocumentField(default=dict)
     sections = DocumentField(default=list)
     sentences = DocumentField()
+    # The splits before each mending, oldest first. A page that was open meanwhile numbers sentences by one of them.
+    earlier_splits = DocumentField(default=list)
     sentence_ids = DocumentField(null=True)
     out_of_scope = DocumentField(default=list)
     text = ExactTextField()
 
     class Meta:
-        indexes = [models.Index(fields=["project", "-slots_taken", "shuffle"], name="review_queue_order")]
+        indexes = [
+            models.Index(fields=["project", "-slots_taken", "shuffle"], condition=HAS_FREE_SLOT, name="review_queue"),
+            models.Index(fields=["project", "slots_wanted", "slots_taken"], name="review_progress"),
+            models.Index(fields=["project"], condition=Q(is_practice=True), name="review_for_practice"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["project", "external_id"], name="review_id_once"),
             models.CheckConstraint(condition=~Q(text=""), name="review_has_text"),

@@ -14,7 +14,7 @@ from django.utils import timezone
 from annotation.errors import ConflictError
 from annotation.models import ApiToken, Link, Membership, Project, User
 from annotation.names import clean_username, name_key
-from annotation.services import queue
+from annotation.services import slots
 from annotation.services.locks import lock_project
 
 LINK_LIFETIME = timedelta(days=7)
@@ -41,7 +41,7 @@ def remove_member(project: Project, user: User) -> None:
     """Their readings stay. The review that they had open goes back to the queue."""
     lock_project(project.id)
     project.memberships.filter(user=user).delete()
-    queue.release(project.readings.filter(annotator=user))
+    slots.release(project.readings.filter(annotator=user))
 
 
 @transaction.atomic
@@ -53,7 +53,7 @@ def set_active(user: User, active: bool) -> None:
         for project in Project.objects.filter(readings__annotator=user, readings__lease_until__isnull=False).order_by(
             "id"
         ):
-            queue.release(lock_project(project.id).readings.filter(annotator=user))
+            slots.release(lock_project(project.id).readings.filter(annotator=user))
 
 
 def set_admin(user: User, is_admin: bool) -> None:

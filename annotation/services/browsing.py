@@ -1,12 +1,15 @@
 """The lead's view of reviews and the readings of them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Exists, F, FloatField, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Abs
+import msgspec
+from django.db.models import Count, Exists, Expression, F, FloatField, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Abs, Cast
 
 from annotation.models import Exposure, Project, Reading, Review, User
+from annotation.models.reviews import HAS_FREE_SLOT
 from annotation.names import name_key
 from annotation.records import WRITER
 
@@ -17,19 +20,27 @@ class ReviewFilter:
     # Reviews that each of these raters rated or marked. The writer can be one.
     raters: tuple[str, ...] = ()
     status: str = ""
+    meta: tuple[str, str] | None = None  # A key and its value.
 
 
 def find_reviews(project: Project, chosen: ReviewFilter) -> QuerySet[Review]:
     """With exactly two raters, each review has their `first` and `second` rating, and the widest gap comes first."""
     reviews = project.reviews.order_by("id")
     if chosen.search:
-        reviews = reviews.filter(Q(text__icontains=chosen.search) | Q(external_id=chosen.search))
-    counted = Reading.objects.filter(review=OuterRef("id"), counts=True)
-    if chosen.status == "unread":
-        reviews = reviews.filter(~Exists(counted))
-    elif chosen.status == "shared":
-        reviews = reviews.filter(Exists(counted.filter(assisted=False)[1:]))
-    ratings: list[object] = []
+        # SQLite's LIKE takes É and é for different letters.
+        words = (
+            Q(text__icontains=chosen.search) if chosen.search.isascii() else Q(text__iregex=re.escape(chosen.search))
+        )
+        reviews = reviews.filter(words | Q(external_id=chosen.search))
+    if chosen.status:
+        reviews = reviews.filter(_status(project, chosen.status))
+    if chosen.meta:
+        key, value = (msgspec.json.encode(part).decode() for part in chosen.meta)
+        forms = [f"{key}:{value}", f"{key}:{chosen.meta[1]},", f"{key}:{chosen.meta[1]}}}"]  # Text, or a bare number.
+        reviews = reviews.alias(json=Cast("meta", TextField())).filter(
+            Q(*[("json__contains", f) for f in forms], _connector=Q.OR)
+        )
+    ratings: list[Expression | Subquery] = []
     for name in chosen.raters:
         if name == WRITER:
             reviews = reviews.filter(writer_rating__isnull=False)
@@ -42,6 +53,25 @@ def find_reviews(project: Project, chosen: ReviewFilter) -> QuerySet[Review]:
         reviews = reviews.annotate(first=ratings[0], second=ratings[1])
         reviews = reviews.order_by(Abs(F("first") - F("second")).desc(nulls_last=True), "id")
     return reviews
+
+
+def _status(project: Project, status: str) -> Q | Exists:
+    readings = Reading.objects.filter(review=OuterRef("id"))
+    counted = readings.filter(counts=True)
+    match status:
+        case "unread":
+            return ~Q(Exists(counted))
+        case "shared":
+            unaided = project.readings.filter(counts=True, assisted=False)
+            return Q(id__in=unaided.values("review").annotate(n=Count("*")).filter(n__gt=1).values("review"))
+        case "open":
+            return HAS_FREE_SLOT
+        case "skipped":
+            return Exists(readings.filter(state=Reading.State.SKIPPED))
+        case "outdated":
+            return Exists(counted.filter(guidelines_version__lt=project.guidelines.latest().version))
+        case _:
+            return Q(gold__isnull=False)
 
 
 def record_exposure(user: User, reviews: Iterable[Review]) -> None:

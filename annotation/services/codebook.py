@@ -12,17 +12,31 @@ Packed = list[list[Any]]
 
 class Codebook:
     def __init__(self, project: Project) -> None:
-        rows = list(project.categories.values_list("id", "name", "retired"))
-        self._names: dict[int | None, str | None] = {None: None} | {pk: name for pk, name, _ in rows}
-        self._ids = {name: pk for pk, name in self._names.items()}
-        self.in_use = {name for _, name, retired in rows if not retired}
+        rows = list(project.categories.values_list("id", "name", "retired", "merged_into", "former_names"))
+        own_names = {pk: name for pk, name, *_ in rows}
+        self._names: dict[int | None, str | None] = {None: None}
+        self._names |= {pk: own_names[merged_into or pk] for pk, _, _, merged_into, _ in rows}
+        self._ids: dict[str | None, int | None] = {None: None}
+        self._ids |= {name: pk for pk, *_, former_names in rows for name in former_names}
+        self._ids |= {name: pk for pk, name in own_names.items()}
+        self.in_use = {name for _, name, retired, *_ in rows if not retired}
+
+    def current_name(self, category: str | None) -> str | None:
+        """What a category that was since renamed or merged is called now."""
+        return self._names[self._ids[category]] if category in self._ids else category
 
     def pack(self, opinions: list[Opinion] | None) -> Packed | None:
         if opinions is None:
             return None
         packed = []
         for opinion in opinions:
-            row = [opinion.sentence, opinion.target, self._ids[opinion.category], opinion.polarity, opinion.terms]
+            row: list[Any] = [
+                opinion.sentence,
+                opinion.target,
+                self._ids[opinion.category],
+                opinion.polarity,
+                opinion.terms,
+            ]
             if opinion.unplaced_target or opinion.unplaced_terms:
                 row += [opinion.unplaced_target or None, opinion.unplaced_terms or None]
             packed.append(row)

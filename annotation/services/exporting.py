@@ -111,7 +111,7 @@ def _review_record(project: Project, row: Any) -> ReviewRecord:
         scale=None if project.scale == DEFAULT_SCALE else tuple(project.scale),  # type: ignore[arg-type]
         meta=row["meta"],
         sections=[Section(section["name"], tuple(section["span"])) for section in row["sections"]],
-        sentences=list(map(tuple, row["sentences"])),  # type: ignore[arg-type]
+        sentences=list(map(tuple, row["sentences"])),
         sentence_ids=row["sentence_ids"],
         out_of_scope=row["out_of_scope"],
         readings=[],

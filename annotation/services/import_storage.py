@@ -1,23 +1,19 @@
 """Writes checked records to the database, joining them to what is there."""
 
 import random
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
-from annotation.database import insert_rows
+from annotation.database import batches, insert_rows
 from annotation.errors import InvalidInputError, quoted
 from annotation.formats.findings import Findings
 from annotation.formats.intake import Entry, join_answers
 from annotation.models import Gold, Import, Project, Reading, Review, User
 from annotation.records import GOLD, Answer, ReadingRecord
-from annotation.services import accounts, queue
+from annotation.services import accounts, slots
+from annotation.services.assignment import usual_slots
 from annotation.services.codebook import Codebook
 from annotation.services.readings import keep_history
-
-BATCH = 900  # Under the number of parameters that every SQLite build takes in one query.
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -36,7 +32,7 @@ def find_stored(project: Project, entries: dict[str, Entry], findings: Findings)
     """The reviews that the project has already. One with another text is a fault."""
     stored = {}
     known = [name for name in project.reviews.values_list("external_id", flat=True) if name in entries]
-    for batch in _batches(known):
+    for batch in batches(known):
         for review in project.reviews.filter(external_id__in=batch):
             entry = entries[review.external_id]
             if review.text == entry.record.text:
@@ -91,10 +87,6 @@ def store(project: Project, log: Import, entries: dict[str, Entry], findings: Fi
     return summary
 
 
-def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
-
-
 def _people(entries: dict[str, Entry]) -> dict[str, int]:
     names = {
         key[0]: answer.annotator
@@ -124,6 +116,7 @@ def _review_row(project: Project, log: Import, entry: Entry) -> dict[str, Any]:
         "writer_low": low,
         "writer_high": high,
         "slots_taken": len(_counting(entry)),
+        "slots_wanted": usual_slots(project),
         "shuffle": random.getrandbits(31),
         "meta": record.meta,
         "sections": record.sections,
@@ -158,7 +151,7 @@ def _join_stored(
     for name, review in stored.items():
         with findings.at(entries[name].place):
             _join_review(review, entries[name], findings)
-    for batch in _batches([review_id for review_id, entry in by_id.items() if entry.answers]):
+    for batch in batches([review_id for review_id, entry in by_id.items() if entry.answers]):
         for gold in Gold.objects.filter(review__in=batch):
             if placed := by_id[gold.review_id].answers.pop(None, None):
                 with findings.at(placed[0]):
@@ -198,9 +191,10 @@ def _join_review(review: Review, entry: Entry, findings: Findings) -> None:
 
 def _join_answer(stored: Reading | Gold, imported: Answer, codebook: Codebook, who: str) -> None:
     answer = Answer(rating=stored.rating, opinions=codebook.unpack(stored.opinions))
+    imported.opinions = codebook.unpack(codebook.pack(imported.opinions))  # With merged categories as one.
     if join_answers(answer, imported, who):
         if isinstance(stored, Reading):
-            keep_history(stored)
+            keep_history(stored, None)
             stored.version += 1
         stored.rating = None if answer.rating is None else int(answer.rating)
         stored.opinions = codebook.pack(answer.opinions)
@@ -208,13 +202,13 @@ def _join_answer(stored: Reading | Gold, imported: Answer, codebook: Codebook, w
 
 
 def _recount(review_ids: list[int]) -> None:
-    for batch in _batches(review_ids):
+    for batch in batches(review_ids):
         submitted = Reading.objects.filter(review__in=batch, kind=Reading.Kind.STUDY, state=Reading.State.SUBMITTED)
         latest = {
             (review, who): pk
             for pk, review, who in submitted.order_by("round").values_list("id", "review", "annotator")
         }
         submitted.update(counts=False)
-        for ids in _batches(list(latest.values())):
+        for ids in batches(list(latest.values())):
             Reading.objects.filter(id__in=ids).update(counts=True)
-        queue.recount_slots(batch)
+        slots.recount(batch)

@@ -18,7 +18,8 @@ from annotation.names import clean_name, name_key
 from annotation.presets import BLANK, OPINION_GUIDELINES, RATING_GUIDELINES
 from annotation.records import Answer
 from annotation.scales import Scale
-from annotation.services import projects
+from annotation.services import assignment, projects
+from annotation.services.categories import add_categories
 from annotation.services.import_storage import ImportSummary, find_stored, store
 from annotation.services.locks import announce_change, lock_project
 
@@ -61,6 +62,7 @@ def import_files(
         log = log or Import.objects.create(project=project, file_names=[source.name for source in sources])
         summary = store(project, log, entries, findings)
         findings.stop_if_faulty()
+        assignment.apply(project)
         if project.marks_opinions and not project.categories.exists():
             findings.notice("The project has no categories. Annotation starts once its lead adds them under Settings")
         summary.notices = findings.notices
@@ -140,7 +142,7 @@ def _settle_labels(project: Project, entries: Collection[Entry], findings: Findi
             project, polarities=project.polarities + polarities.added
         ).polarities
     if categories.added:
-        projects.add_categories(project, dict.fromkeys(sorted(categories.added), ""))
+        add_categories(project, dict.fromkeys(sorted(categories.added), ""))
     for labels, plural in ((categories, "Categories"), (polarities, "Polarities")):
         if labels.added:
             more = f" and {len(labels.added) - 8} more" if len(labels.added) > 8 else ""

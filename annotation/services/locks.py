@@ -17,3 +17,8 @@ def announce_change(project: Project) -> None:
     """Say, with the project locked, that its figures are out of date."""
     Project.objects.filter(id=project.id).update(revision=F("revision") + 1)
     readings_changed.send(sender=Project, project=project)
+
+
+def announce_edition(project: Project) -> None:
+    """Say that open annotation pages have old guidelines, labels or rules."""
+    Project.objects.filter(id=project.id).update(edition=F("edition") + 1)

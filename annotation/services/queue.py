@@ -1,85 +1,101 @@
-"""Who reads which review next. A review has a slot for each of its readers, held by a reading or by a lease."""
+"""What a person reads next: their open drafts, then practice, then study reviews mixed with checks and repeats."""
 
 import secrets
-from collections.abc import Iterable
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
-from django.utils import timezone
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from annotation.errors import ConflictError
 from annotation.models import Project, Reading, Review, User
+from annotation.models.reviews import HAS_FREE_SLOT
+from annotation.services import calibration, pairing, slots
 from annotation.services.locks import lock_project
 
-# Each saved draft starts it again.
-LEASE = timedelta(minutes=30)
+# Not begun, and its lease has run out or was never taken.
+_IDLE = Q(kind=Reading.Kind.STUDY, version=0, lease_until__isnull=True)
 
 
 def check_ready(project: Project) -> None:
+    if project.paused:
+        raise ConflictError("This project is paused. Your work is saved, and you can go on once its lead resumes it.")
     if project.marks_opinions and not project.categories.filter(retired=False).exists():
         raise ConflictError("This project has no categories yet. Its lead must add them before annotation starts.")
 
 
 @transaction.atomic
-def next_reading(project: Project, user: User) -> Reading | None:
-    """The person's open reading, or a new one. None when nothing is left for them."""
+def next_readings(project: Project, user: User, count: int = 1) -> list[Reading]:
+    """The person's present reading, and with a count of 2 the one after it. Fewer when work runs out."""
     project = lock_project(project.id)
     check_ready(project)
-    release_expired(project)
-    drafts = Reading.objects.filter(project=project, annotator=user, state=Reading.State.DRAFT).select_related("review")
-    for draft in sorted(drafts, key=lambda draft: (draft.lease_until is None, draft.id)):
-        # Work that was begun comes back even if the review filled up meanwhile.
-        if hold_slot(project, draft) or draft.version > 0:
-            draft.key = draft.key or _new_key()
-            draft.save(update_fields=["lease_until", "key"])
-            return draft
-    # Fullest first: reviews are finished before new ones are opened, so agreement appears early.
-    review = open_reviews(project, user).order_by("-slots_taken", "shuffle").first()
-    if review is None:
-        return None
-    reading = Reading(project=project, review=review, annotator=user, key=_new_key())
-    hold_slot(project, reading)
-    reading.save()
-    return reading
+    slots.release_expired(project)
+    drafts = list(open_drafts(project, user)[:count])
+    given: list[Reading] = []
+    while len(given) < count:
+        ahead = bool(given)
+        reading = drafts.pop(0) if drafts else _new_reading(project, user, ahead)
+        if reading is None or (_lost_its_slot(reading) and left_of_quota(project, user) == 0):
+            break
+        # Work that was begun comes back even if its review filled up meanwhile, and does not yield to others.
+        reading.prefetched = ahead and reading.version == 0
+        slots.hold(project, reading, ahead=reading.prefetched)
+        reading.key = reading.key or new_key()
+        reading.save(update_fields=["lease_until", "prefetched", "key"] if reading.id else None)
+        given.append(reading)
+    return given
 
 
 def open_reviews(project: Project, user: User) -> QuerySet[Review]:
     """Reviews with a free slot that this person has not been given."""
-    own = Reading.objects.filter(review=OuterRef("id"), annotator=user)
-    return Review.objects.filter(~Exists(own), project=project, slots_taken__lt=project.readers_per_review)
+    return Review.objects.filter(HAS_FREE_SLOT, ~_given_to(user, "id"), project=project)
 
 
-def hold_slot(project: Project, reading: Reading) -> bool:
-    """Renew the reading's lease, or take a free slot for it. The caller saves the reading."""
-    if reading.kind != Reading.Kind.STUDY:
-        return False
-    if reading.lease_until is None:
-        has_room = Review.objects.filter(id=reading.review_id, slots_taken__lt=project.readers_per_review)
-        if not has_room.update(slots_taken=F("slots_taken") + 1):
-            return False
-    reading.lease_until = timezone.now() + LEASE
-    return True
+def left_of_quota(project: Project, user: User) -> int | None:
+    """None where the person has no quota."""
+    own = project.memberships.filter(user=user).values_list("quota", flat=True).first()
+    quota = project.quota if own is None else own
+    if quota is None:
+        return None
+    held = project.readings.filter(slots.HOLDS_SLOT, annotator=user)
+    return max(quota - held.values("review").distinct().count(), 0)
 
 
-def release_expired(project: Project) -> None:
-    release(Reading.objects.filter(project=project, lease_until__lt=timezone.now()))
-
-
-def release(readings: QuerySet[Reading]) -> None:
-    """End these readings' leases. Their drafts stay, for a person who comes back."""
-    leased = readings.filter(lease_until__isnull=False)
-    if review_ids := list(leased.values_list("review", flat=True)):
-        leased.update(lease_until=None)
-        recount_slots(review_ids)
-
-
-def recount_slots(review_ids: Iterable[int]) -> None:
-    holders = Reading.objects.filter(Q(counts=True) | Q(lease_until__isnull=False), review=OuterRef("id"))
-    people = holders.values("review").annotate(people=Count("annotator", distinct=True)).values("people")
-    Review.objects.filter(id__in=review_ids).update(slots_taken=Coalesce(Subquery(people), 0))
-
-
-def _new_key() -> str:
+def new_key() -> str:
     return secrets.token_hex(12)
+
+
+def open_drafts(project: Project, user: User) -> QuerySet[Reading]:
+    drafts = Reading.objects.filter(project=project, annotator=user, state=Reading.State.DRAFT)
+    available = ~_IDLE | Q(round__gt=1) | Q(review__slots_taken__lt=F("review__slots_wanted"))
+    return drafts.filter(available).alias(idle=_IDLE).order_by("idle", "prefetched", "id").select_related("review")
+
+
+def _lost_its_slot(reading: Reading) -> bool:
+    is_idle = reading.kind == Reading.Kind.STUDY and reading.version == 0 and reading.lease_until is None
+    return is_idle and reading.round == 1 and reading.id is not None
+
+
+def _new_reading(project: Project, user: User, ahead: bool) -> Reading | None:
+    if review := calibration.practice_review(project, user):
+        return Reading(project=project, annotator=user, review=review, kind=Reading.Kind.PRACTICE)
+    if left_of_quota(project, user) == 0:
+        return None
+    review = pairing.choose(project, user, open_reviews(project, user))
+    if review is None:
+        return None if ahead else _from_prefetch(project, user)
+    return calibration.hidden_reading(project, user) or Reading(project=project, annotator=user, review=review)
+
+
+def _from_prefetch(project: Project, user: User) -> Reading | None:
+    # A draft of their own that was never begun, and lost its slot, is taken up again.
+    spares = slots.yielding(project).filter(~_given_to(user, "review", unless=_IDLE))
+    for spare in spares.select_related("review"):
+        reading = Reading.objects.filter(review=spare.review, annotator=user).first()
+        reading = reading or Reading(project=project, annotator=user, review=spare.review)
+        if slots.take_from_prefetch(project, reading):
+            return reading
+    return None
+
+
+def _given_to(user: User, review_field: str, unless: Q | None = None) -> Exists:
+    own = Reading.objects.filter(review=OuterRef(review_field), annotator=user)
+    return Exists(own.exclude(unless) if unless else own)

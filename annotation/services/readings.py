@@ -7,14 +7,17 @@ from django.db.models import Max
 from django.http import Http404
 from django.utils import timezone
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from annotation.errors import ConflictError, InvalidInputError, quoted
 from annotation.models import Exposure, PastReading, Project, Reading, User
-from annotation.opinions import place_opinions
-from annotation.records import Opinion, Seconds, State
-from annotation.services import queue
+from annotation.opinions import place_opinions, renumber
+from annotation.records import Counter, Opinion, Seconds, State
+from annotation.services import slots
 from annotation.services.codebook import Codebook
 from annotation.services.locks import announce_change, lock_project
+
+_RESTORED = ("rating", "opinions", "assisted", "guidelines_version")
 
 
 class Change(Struct, kw_only=True):
@@ -26,6 +29,9 @@ class Change(Struct, kw_only=True):
     opinions: list[Opinion] | None = None
     seconds: Seconds | None = None
     note: Annotated[str, Meta(max_length=2000)] = ""
+    # The version of the guidelines, and the split into sentences, that the annotator had. By default, the latest.
+    guidelines: Counter | None = None
+    split: Annotated[int, Meta(ge=0)] | None = None
 
 
 class StaleReadingError(ConflictError):
@@ -47,75 +53,118 @@ def save_reading(project: Project, user: User, key: str, change: Change) -> Read
     reading = find_own(project, user, key)
     codebook = Codebook(project)
     stored = codebook.unpack(reading.opinions)
-    opinions = _placed_opinions(project, reading, change)
+    opinions = _placed_opinions(project, reading, change, codebook)
+
+    if not project.rates and change.rating is None:
+        change.rating = reading.rating
 
     sent = (change.state, change.rating, opinions, change.note)
     if reading.version > 0 and sent == (reading.state, reading.rating, stored, reading.note):
         return reading
     if change.version != reading.version:
         raise StaleReadingError("This reading was changed elsewhere, perhaps in another tab.", reading)
-    if reading.state == Reading.State.SUBMITTED and change.state != Reading.State.SUBMITTED:
+    if reading.state == Reading.State.SUBMITTED and change.state != "submitted":
         raise StaleReadingError("This reading is submitted. It can only be submitted again.", reading)
-    _check_rating(project, change)
-    _check_labels(project, opinions or [], stored or [], codebook, final=change.state == Reading.State.SUBMITTED)
+    if reading.state == Reading.State.SUBMITTED and reading.kind == Reading.Kind.PRACTICE:
+        raise InvalidInputError("A practice reading cannot change once its answer was shown.")
+    _check_rating(project, change, reading.rating)
+    _check_labels(project, opinions or [], stored or [], codebook, final=change.state == "submitted")
 
-    keep_history(reading)
-    if change.state == Reading.State.DRAFT:
-        queue.hold_slot(project, reading)
-    elif change.state == Reading.State.SKIPPED:
-        queue.release(Reading.objects.filter(id=reading.id))
+    keep_history(reading, user)
+    if change.state == "draft":
+        slots.hold(project, reading)
+    elif change.state == "skipped":
+        slots.release(Reading.objects.filter(id=reading.id))
         reading.lease_until = None
     else:
-        _submit(project, reading)
+        _submit(project, reading, change.guidelines)
+    if change.note != reading.note or change.state == "skipped":
+        reading.reply = None
     reading.state, reading.rating, reading.note = change.state, change.rating, change.note
     reading.opinions = codebook.pack(opinions)
     reading.seconds = reading.seconds if change.seconds is None else change.seconds
+    reading.prefetched = False
     reading.version += 1
     reading.save()
-    if change.state != Reading.State.DRAFT:
+    if change.state != "draft":
         announce_change(project)
     return reading
 
 
-def keep_history(reading: Reading) -> None:
+def keep_history(reading: Reading, replaced_by: User | None) -> None:
     """Call before a reading changes. Drafts are saved every few seconds, and leave no history."""
     if reading.state != Reading.State.DRAFT:
-        kept = ("version", "state", "rating", "opinions", "assisted", "guidelines_version", "note")
-        PastReading.objects.create(reading=reading, **{name: getattr(reading, name) for name in kept})
+        kept = {name: getattr(reading, name) for name in ("version", "state", "note", *_RESTORED)}
+        PastReading.objects.create(reading=reading, replaced_by=replaced_by, **kept)
 
 
-def _submit(project: Project, reading: Reading) -> None:
+@transaction.atomic
+def restore(project: Project, lead: User, reading_id: int, version: int) -> None:
+    """Make an earlier submitted version the present one. The one it replaces joins the history."""
+    lock_project(project.id)
+    submitted = PastReading.objects.filter(reading__project=project, state=Reading.State.SUBMITTED)
+    past = submitted.filter(reading=reading_id, version=version).select_related("reading").first()
+    if past is None:
+        raise InvalidInputError("This reading has no such submitted version.")
+    reading = past.reading
+    keep_history(reading, lead)
+    for name in _RESTORED:
+        setattr(reading, name, getattr(past, name))
+    reading.version += 1
+    reading.save()
+    announce_change(project)
+
+
+def _submit(project: Project, reading: Reading, guidelines_seen: int | None) -> None:
     if reading.state != Reading.State.SUBMITTED and reading.kind == Reading.Kind.STUDY:
-        if reading.lease_until is None:
-            queue.release_expired(project)
-        reading.counts = queue.hold_slot(project, reading)
-        if not reading.counts:
-            reading.kind = Reading.Kind.SURPLUS
+        _count_or_keep_as_surplus(project, reading)
     reading.lease_until = None
     reading.submitted_at = timezone.now()
     reading.assisted |= Exposure.objects.filter(user=reading.annotator_id, review=reading.review_id).exists()
-    reading.guidelines_version = project.guidelines.aggregate(latest=Max("version"))["latest"]
+    latest = project.guidelines.aggregate(latest=Max("version"))["latest"]
+    reading.guidelines_version = min(guidelines_seen or latest, latest)
 
 
-def _placed_opinions(project: Project, reading: Reading, change: Change) -> list[Opinion] | None:
+def _count_or_keep_as_surplus(project: Project, reading: Reading) -> None:
+    if reading.lease_until is None:
+        slots.release_expired(project)
+    if reading.round > 1 or reading.lease_until is None:
+        own = Reading.objects.filter(review=reading.review_id, annotator=reading.annotator_id, counts=True)
+        if own.filter(round__gt=reading.round).exists():
+            return  # A later round has overtaken it.
+        if own.update(counts=False):
+            reading.counts = True  # It takes over the slot of the person's earlier round.
+            return
+    reading.counts = slots.hold(project, reading) or slots.take_from_prefetch(project, reading)
+    if not reading.counts:
+        reading.kind = Reading.Kind.SURPLUS
+
+
+def _placed_opinions(project: Project, reading: Reading, change: Change, codebook: Codebook) -> list[Opinion] | None:
     if not project.marks_opinions:
-        if change.opinions:
+        stored = codebook.unpack(reading.opinions)  # From an import, or from before the task was switched off.
+        if change.opinions and change.opinions != stored:
             raise InvalidInputError("this project does not mark opinions", "opinions")
-        return None
+        return stored
     if change.opinions is None:
-        if change.state == Reading.State.SUBMITTED:
+        if change.state == "submitted":
             raise InvalidInputError("a submitted reading needs its opinions, or [] if there are none", "opinions")
         return None
-    return place_opinions(change.opinions, reading.review.text, reading.review.sentences)
+    review = reading.review
+    opinions = [replace(opinion, category=codebook.current_name(opinion.category)) for opinion in change.opinions]
+    if change.split is not None and change.split < len(review.earlier_splits):
+        seen = review.earlier_splits[change.split]
+        opinions = renumber(place_opinions(opinions, review.text, seen), seen, review.sentences)
+    return place_opinions(opinions, review.text, review.sentences)
 
 
-def _check_rating(project: Project, change: Change) -> None:
+def _check_rating(project: Project, change: Change, stored: int | None) -> None:
     if change.rating is None:
-        if project.rates and change.state == Reading.State.SUBMITTED:
+        if project.rates and change.state == "submitted":
             raise InvalidInputError("a submitted reading needs a rating", "rating")
     elif project.rates:
         project.scale.whole_rating(change.rating)
-    else:
+    elif change.rating != stored:
         raise InvalidInputError("this project does not rate reviews", "rating")
 
 

@@ -1,10 +1,16 @@
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
 from django.http import HttpRequest
-from django.utils.safestring import SafeString, mark_safe
+from django.utils import timezone
+from django.utils.safestring import SafeString
+from django.utils.timesince import timesince
+from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
+from annotation.models import Project
+from annotation.models.readings import NEEDS_REPLY
 from annotation.services.access import leads
 
 SNIPPET_CHARACTERS = 180
@@ -18,7 +24,7 @@ _markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "striketh
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(_markdown.render(text))
+    return SafeString(_markdown.render(text))
 
 
 @register.filter
@@ -34,6 +40,18 @@ def with_query(context: template.Context, name: str, value: Any) -> str:
     query[name] = str(value)
     query.pop("seen", None)
     return f"?{query.urlencode()}"
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    if timezone.now() - moment < timedelta(minutes=1):
+        return _("just now")
+    return _("%(span)s ago") % {"span": timesince(moment, depth=1)}
+
+
+@register.filter
+def unanswered(project: Project) -> int:
+    return project.readings.filter(NEEDS_REPLY).count()
 
 
 @register.filter

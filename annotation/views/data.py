@@ -22,8 +22,8 @@ def upload(request: Visit, project: Project) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         with errors_shown(form):
-            options = {name: value for name, value in form.cleaned_data.items() if value and name != "files"}
-            uploads.queue_upload(project, request.user, form.cleaned_data["files"], options)
+            options = {name: value for name, value in form.cleaned_data.items() if value and name != "uploads"}
+            uploads.queue_upload(project, request.user, form.cleaned_data["uploads"], options)
             return redirect(request.path)
     imports = list(project.imports.order_by("-id")[:IMPORTS_SHOWN])
     context = {

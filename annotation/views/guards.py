@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.forms import BaseForm
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -46,6 +46,14 @@ def for_admins(view: View) -> View:
         return view(request, **kwargs)
 
     return guarded
+
+
+def posted_number(request: HttpRequest, name: str) -> int:
+    """An id or a version that one of our own buttons sent."""
+    value = request.POST.get(name, "")
+    if not (value.isascii() and value.isdigit() and len(value) < 10):
+        raise BadRequest(name)
+    return int(value)
 
 
 @contextmanager

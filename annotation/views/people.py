@@ -10,8 +10,8 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.errors import ConflictError
-from annotation.forms.accounts import MemberForm
+from annotation.errors import ConflictError, InvalidInputError
+from annotation.forms.accounts import MemberForm, QuotaForm
 from annotation.models import Membership, Project, User
 from annotation.names import name_key
 from annotation.services import accounts
@@ -53,8 +53,15 @@ def change_member(request: Visit, project: Project, user_id: int) -> HttpRespons
     user = get_object_or_404(User, id=user_id, memberships__project=project)
     action = request.POST.get("action")
     with errors_shown(request):
-        _refuse_own_membership(request, user)
-        if action == "invite":
+        if action != "quota":
+            _refuse_own_membership(request, user)
+        if action == "quota":
+            form = QuotaForm(request.POST)
+            if not form.is_valid():
+                raise InvalidInputError(_("A quota is a whole number, or empty."))
+            project.memberships.filter(user=user).update(quota=form.cleaned_data["quota"])
+            messages.success(request, _("Saved."))
+        elif action == "invite":
             if not accounts.may_invite(request.user, user):
                 raise PermissionDenied(_("Only an admin can make a link for this person."))
             _show_invitation(request, user)

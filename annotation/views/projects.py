@@ -17,7 +17,8 @@ def create(request: Visit) -> HttpResponse:
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
         with errors_shown(form):
-            values = form.cleaned_data | {"preset": PRESETS[form.cleaned_data["preset"]]}
+            values = form.cleaned_data
+            values["preset"] = PRESETS[values["preset"]]
             return redirect(
                 "dashboard", projects.create_project(slug=projects.free_slug(values["name"]), **values).slug
             )

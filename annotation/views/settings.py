@@ -2,13 +2,14 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from annotation.forms.projects import CategoryFormSet, GuidelinesForm, StudyForm
-from annotation.models import Project
-from annotation.services import projects
+from annotation.forms.projects import AssignmentForm, CategoryFormSet, GuidelinesForm, StudyForm
+from annotation.models import Gold, Project
+from annotation.services import categories, projects
 from annotation.services.exporting import meta_keys
 from annotation.shortcuts import reserved_keys
-from annotation.views.guards import Visit, errors_shown, for_leads
+from annotation.views.guards import Visit, errors_shown, for_leads, posted_number
 
 
 @for_leads
@@ -27,15 +28,42 @@ def study(request: Visit, project: Project) -> HttpResponse:
 
 
 @for_leads
-def categories(request: Visit, project: Project) -> HttpResponse:
-    rows = list(project.categories.values("id", "name", "description", "key", "retired"))
+def queue_rules(request: Visit, project: Project) -> HttpResponse:
+    form = AssignmentForm(request.POST or None, instance=Project.objects.get(id=project.id))
+    if form.is_valid():
+        with errors_shown(form):
+            projects.update_project(project, **form.cleaned_data)
+            return _saved(request)
+    context = {"project": project, "form": form, "gold": Gold.objects.filter(review__project=project).count()}
+    return render(request, "settings/assignment.html", context)
+
+
+@for_leads
+def category_list(request: Visit, project: Project) -> HttpResponse:
+    rows = list(project.categories.filter(merged_into=None).values("id", "name", "description", "key", "retired"))
     formset = CategoryFormSet(request.POST or None, initial=rows)
     if formset.is_valid():
         with errors_shown(request):
-            projects.save_categories(project, [form.category() for form in formset if form.cleaned_data])
+            categories.save_categories(project, [form.cleaned_data for form in formset if form.cleaned_data])
             return _saved(request)
-    context = {"project": project, "formset": formset, "reserved": sorted(reserved_keys(project.polarities))}
+    context = {
+        "project": project,
+        "formset": formset,
+        "rows": rows,
+        "reserved": sorted(reserved_keys(project.polarities)),
+        "merged": project.categories.exclude(merged_into=None).select_related("merged_into"),
+    }
     return render(request, "settings/categories.html", context)
+
+
+@require_POST
+@for_leads
+def merge(request: Visit, project: Project) -> HttpResponse:
+    with errors_shown(request):
+        into = posted_number(request, "into") if "into" in request.POST else None
+        categories.merge(project, posted_number(request, "category"), into)
+        messages.success(request, _("Saved."))
+    return redirect("categories", project.slug)
 
 
 @for_leads

@@ -2,14 +2,18 @@ from functools import cache
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation.models import Project
+from annotation.services import history, progress
 from annotation.shortcuts import polarity_keys
 from annotation.views.guards import Visit, for_members
+
+READINGS_PER_PAGE = 25
 
 
 @ensure_csrf_cookie
@@ -17,10 +21,14 @@ from annotation.views.guards import Visit, for_members
 def annotate(request: Visit, project: Project) -> HttpResponse:
     """The page holds the project's settings only. Its script asks the API for reviews."""
     categories = list(project.categories.filter(retired=False).values("name", "description", "key"))
+    guidelines = project.guidelines.latest()
     settings = {
         "api": reverse("api-next", args=[project.slug]).removesuffix("next/"),
         "signIn": reverse("sign-in"),
         "storagePrefix": f"readerly:{request.user.id}:{project.id}:",
+        "edition": project.edition,
+        "guidelines": guidelines.version,
+        "progress": progress.own_progress(project, request.user),
         "scale": list(project.scale.points) if project.rates else None,
         "marksOpinions": project.marks_opinions,
         "categories": categories,
@@ -30,10 +38,24 @@ def annotate(request: Visit, project: Project) -> HttpResponse:
     context = {
         "project": project,
         "settings": settings,
-        "guidelines": project.guidelines.latest(),
+        "guidelines": guidelines,
+        "new_replies": project.readings.filter(annotator=request.user, reply_is_new=True).count(),
         "modules": _modules(),
     }
     return render(request, "workbench/page.html", context)
+
+
+@for_members
+def own_readings(request: Visit, project: Project) -> HttpResponse:
+    page = Paginator(history.own_readings(project, request.user), READINGS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "project": project,
+        "page": page,
+        "readings": history.show_to_annotator(list(page)),
+        "progress": progress.own_progress(project, request.user),
+        "work": next(iter(progress.work_by_person(project, only=request.user)), None),
+    }
+    return render(request, "workbench/own_readings.html", context)
 
 
 @cache

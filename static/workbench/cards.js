@@ -14,6 +14,7 @@ export function describe(text, opinion) {
     words ? element("b", {}, element("bdi", {}, words)) : element("i", {}, gettext("no target")),
     occurrence > 1 && element("span", { class: "tag" }, interpolate(gettext("occurrence %s"), [occurrence])),
     label(category, gettext("category?")),
+    element("span", { class: "quiet", "aria-hidden": "true" }, "·"),
     label(polarity, gettext("polarity?")),
     ...terms.map((term) => element("q", {}, element("bdi", {}, text.slice(term)))),
   ].filter(Boolean).flatMap((part) => [part, " "]);

@@ -24,6 +24,8 @@ export class Editor {
       floating: false, // Its sentence is a guess until it has a term.
       retargeting: false,
     });
+    // Work that was kept in the browser can be older than a mended split.
+    for (const opinion of this.state.opinions) if (opinion.target) opinion.sentence = text.sentenceAt(opinion.target[0]);
     this.past = [];
     this.future = [];
   }

@@ -68,6 +68,16 @@ if (quick) {
   });
 }
 
+const seenName = `${settings.storagePrefix}guidelines`;
+if (session.outbox.isStored) {
+  const seen = localStorage.getItem(seenName);
+  localStorage.setItem(seenName, settings.guidelines);
+  if (seen && Number(seen) < settings.guidelines) {
+    byId("guidelines-changed").hidden = false;
+    actions.guidelines();
+  }
+}
+
 const key = location.hash.slice(1);
 history.replaceState(null, "", location.pathname);
 session.start(/^[\w-]+$/.test(key) ? key : null);

@@ -2,8 +2,10 @@
 import { call } from "./api.js";
 import { Clock } from "./clock.js";
 import { actionButton, byId, element } from "./dom.js";
+import { showFeedback } from "./feedback.js";
 import { Outbox } from "./outbox.js";
 import { drawStatus } from "./status.js";
+import { ReviewText } from "./text.js";
 import { Workbench } from "./workbench.js";
 
 const RETRY_MS = 2000;
@@ -20,6 +22,7 @@ export class Session {
     /** @type {?Assignment} */
     this.current = this.upcoming = null;
     this.finished = []; // Keys, oldest first.
+    this.practised = new Map(); // Submitted practice, which gets feedback and cannot be revised.
     this.isHandedIn = false; // The reading on the page is on its way, and there is no other to show yet.
     this.isRevisit = false; // It was opened by the person, not given by the queue.
     this.asking = Promise.resolve();
@@ -57,7 +60,7 @@ export class Session {
   }
 
   leaveRevisit() {
-    this.outbox.entries.get(this.current.key)?.held && this.outbox.discard(this.current.key);
+    if (this.outbox.entries.get(this.current.key)?.held) this.outbox.discard(this.current.key);
     this.isRevisit = false;
     this.#setHandedIn(true);
     this.#askQueue();
@@ -75,12 +78,14 @@ export class Session {
   discard(key) {
     this.outbox.discard(key);
     this.finished = this.finished.filter((other) => other !== key);
+    this.practised.delete(key);
     if (key === this.current?.key) this.open(key);
     else this.#askQueue();
   }
 
   #work() {
-    return { ...this.bench.answer, state: "draft", seconds: this.clock.seconds };
+    const seen = { guidelines: this.settings.guidelines, split: this.current.split };
+    return { ...this.bench.answer, ...seen, state: "draft", seconds: this.clock.seconds };
   }
 
   #edited() {
@@ -89,8 +94,12 @@ export class Session {
   }
 
   #handIn(work) {
-    const { key, practice } = this.current;
-    if (!this.finished.includes(key)) this.finished.push(key);
+    const { key, practice, reading } = this.current;
+    const { progress } = this.settings;
+    if (work.state === "submitted" && reading.state !== "submitted" && !this.finished.includes(key)) progress.done++;
+    if (reading.state === "draft" && !this.finished.includes(key)) progress.left = Math.max(progress.left - 1, 0);
+    if (practice && work.state === "submitted") this.practised.set(key, this.current);
+    else if (!this.finished.includes(key)) this.finished.push(key);
     const next = this.isRevisit || practice ? null : this.upcoming;
     this.upcoming = null;
     this.isRevisit = false;
@@ -101,7 +110,8 @@ export class Session {
 
   async #saved(key, work, answer) {
     if (work.state === "draft") return;
-    await this.onHandedIn?.(key, work, answer);
+    const practised = this.practised.get(key);
+    if (answer.gold && practised) this.asking = this.asking.then(() => showFeedback(new ReviewText(practised), work, answer.gold));
     this.#askQueue();
   }
 
@@ -120,8 +130,11 @@ export class Session {
   /** The answer can be older than the person's last submit, which it then still lists. */
   #receive(assignments, refusal) {
     const isOnItsWay = (key) => (this.outbox.entries.get(key)?.work.state ?? "draft") !== "draft";
-    const offered = assignments.filter((given) => given && !this.finished.includes(given.key) && !isOnItsWay(given.key));
+    const isFinished = (key) => this.finished.includes(key) || this.practised.has(key);
+    const offered = assignments.filter((given) => given && !isFinished(given.key) && !isOnItsWay(given.key));
     const key = this.current?.key;
+    const isIdle = !this.outbox.entries.size && !(this.isEditable && (this.isTouched || this.isRevisit));
+    if (isIdle && assignments[0]?.edition > this.settings.edition) return location.reload();
     const stays = this.isEditable && (this.isRevisit || this.isTouched || offered.some((given) => given.key === key));
     if (stays) this.upcoming = offered.find((given) => given.key !== key) ?? null;
     else if (offered.length) {

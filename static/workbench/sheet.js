@@ -20,17 +20,21 @@ export class Sheet {
     this.nodes = text.sentences.map((span) => new Text(text.slice(span)));
     const parts = [];
     let section;
+    // A file's own sentences may leave text out. It cannot be marked, but a rating must not miss it.
+    const showLeftOut = (words) => words.trim() && parts.push(element("p", { class: "left-out review-text", dir: "auto" }, words.trim()));
     text.sentences.forEach(([start, end], index) => {
+      const gap = text.slice([text.sentences[index - 1]?.[1] ?? 0, start]);
+      showLeftOut(gap);
       if (start === end) return;
       const own = sections.find(({ span }) => span[0] <= start && start < span[1]);
       if (own !== section) parts.push(this.#heading(own));
       section = own;
-      const gap = index ? text.slice([text.sentences[index - 1][1], start]) : "";
       const words = element("p", { class: "review-text", dir: "auto" }, this.nodes[index]);
       const label = interpolate(gettext("Opinion without a target in sentence %s"), [index + 1]);
-      const add = onAdd && element("button", { "aria-label": label, title: label, tabindex: -1, onclick: () => onAdd(index) }, "+");
+      const add = onAdd && element("button", { "aria-label": label, title: label, tabindex: -1, onclick: () => onAdd(index) });
       parts.push(element("div", { class: gap.includes("\n") ? "sentence apart" : "sentence" }, add, words));
     });
+    showLeftOut(text.slice([text.sentences.at(-1)[1], text.units.length - 1]));
     this.root.replaceChildren(...parts);
     CSS.highlights.clear();
   }

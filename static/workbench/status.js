@@ -34,6 +34,9 @@ export function drawStatus(session) {
   if (root.dataset.drawn !== drawn) root.replaceChildren(...troubles);
   root.dataset.drawn = drawn;
 
+  const { done, left } = settings.progress;
+  byId("own-progress").textContent = interpolate(gettext("%s done, about %s left"), [done, current ? Math.max(left, 1) : 0]);
+
   const status = byId("save-status");
   const isStuck = entries.some(({ problem }) => problem) || (entries.length > 0 && Boolean(outage));
   status.className = isStuck ? "unsaved" : "quiet";

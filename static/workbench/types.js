@@ -5,9 +5,11 @@
  * @typedef {{rating: ?number, opinions: ?Opinion[], note: string}} Answer
  * @typedef {Answer & {state: "draft" | "submitted" | "skipped", seconds: ?number}} Work
  * @typedef {{key: string, text: string, language: string, sentences: Span[], sections: {name: string, span: Span}[],
- *            meta: Object, reading: Work & {version: number}, practice?: boolean, upcoming?: ?Assignment}} Assignment
+ *            meta: Object, reading: Work & {version: number}, split: number, edition: number, practice: boolean,
+ *            upcoming?: ?Assignment}} Assignment
  * @typedef {{name: string, key: string, description?: string}} Label
  * @typedef {{api: string, signIn: string, storagePrefix: string, scale: ?number[], marksOpinions: boolean,
- *            categories: Label[], polarities: Label[], requires: string[]}} Settings
+ *            categories: Label[], polarities: Label[], requires: string[], edition: number, guidelines: number,
+ *            progress: {done: number, left: number}}} Settings
  */
 export {};

@@ -1,0 +1,66 @@
+"""A review has a slot for each reader that it wants. A slot is held by a counting reading or by a lease.
+
+Everything here is called with the project locked.
+"""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from annotation.models import Project, Reading, Review
+from annotation.models.reviews import HAS_FREE_SLOT
+
+PREFETCH_LEASE_MINUTES = 5
+HOLDS_SLOT = Q(counts=True) | Q(lease_until__isnull=False)
+
+
+def hold(project: Project, reading: Reading, *, ahead: bool = False) -> bool:
+    """Renew the reading's lease, or take a free slot for it. The caller saves the reading."""
+    if reading.kind != Reading.Kind.STUDY:
+        return False
+    if reading.lease_until is None and not _has_earlier_round(reading):
+        has_room = Review.objects.filter(HAS_FREE_SLOT, id=reading.review_id)
+        if not has_room.update(slots_taken=F("slots_taken") + 1):
+            return False
+    minutes = min(PREFETCH_LEASE_MINUTES, project.lease_minutes) if ahead else project.lease_minutes
+    reading.lease_until = timezone.now() + timedelta(minutes=minutes)
+    return True
+
+
+def take_from_prefetch(project: Project, reading: Reading) -> bool:
+    """Take a slot that someone holds for a review which they have not been shown yet."""
+    spare = yielding(project).filter(review=reading.review_id).exclude(annotator=reading.annotator_id).first()
+    if spare is not None:
+        release(Reading.objects.filter(id=spare.id))
+    return spare is not None and hold(project, reading)
+
+
+def yielding(project: Project) -> QuerySet[Reading]:
+    """The leases that give way to anyone who would otherwise have no work."""
+    return Reading.objects.filter(project=project, lease_until__isnull=False, prefetched=True, round=1)
+
+
+def release_expired(project: Project) -> None:
+    release(Reading.objects.filter(project=project, lease_until__lt=timezone.now()))
+
+
+def release(readings: QuerySet[Reading]) -> None:
+    """End these readings' leases. Their drafts stay, for a person who comes back."""
+    leased = readings.filter(lease_until__isnull=False)
+    if review_ids := list(leased.values_list("review", flat=True)):
+        leased.update(lease_until=None)
+        recount(review_ids)
+
+
+def recount(review_ids: Iterable[int]) -> None:
+    holders = Reading.objects.filter(HOLDS_SLOT, review=OuterRef("id"))
+    people = holders.values("review").annotate(people=Count("annotator", distinct=True)).values("people")
+    Review.objects.filter(id__in=review_ids).update(slots_taken=Coalesce(Subquery(people), 0))
+
+
+def _has_earlier_round(reading: Reading) -> bool:
+    own = Reading.objects.filter(review=reading.review_id, annotator=reading.annotator_id, counts=True)
+    return reading.round > 1 and own.exists()

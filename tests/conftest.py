@@ -1,0 +1,18 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.study import Study
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def make_study(db):
+    return Study.create
+
+
+@pytest.fixture
+def study(make_study):
+    """Three unread reviews, to be rated and marked by three readers each."""
+    return make_study(["Lovely view. The bed was hard.", "Rude staff.", "A fine stay."])
