@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -17,7 +18,7 @@ WORKER_NICENESS = 10
 
 @dataclass
 class Child:
-    """A process in our own process group, so that Ctrl-C reaches it too."""
+    """A process in our own process group, so that whatever ends the group ends it too."""
 
     name: str
     arguments: list[str]
@@ -30,6 +31,8 @@ class Child:
         self.start()
 
     def start(self) -> None:
+        # The child inherits this mask. Ctrl-C then reaches it only through stop_all, not as a traceback while it starts.
+        usual_mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         self.process = subprocess.Popen(
             # -P: a file in the folder where `serve` was started must not shadow a module.
             [sys.executable, "-P", "-m", *self.arguments],
@@ -37,6 +40,7 @@ class Child:
             stdout=subprocess.DEVNULL,
             pass_fds=self.pass_fds,
         )
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual_mask)
         self.started = time.monotonic()
         own_niceness = os.getpriority(os.PRIO_PROCESS, 0)
         os.setpriority(os.PRIO_PROCESS, self.process.pid, own_niceness + self.niceness)

@@ -138,6 +138,8 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Below ERROR these are refused requests, whose paths can hold a sign-in link.
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},  # Below this are refused requests, whose paths can hold a sign-in link.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # The visitor's page says what to do.
+    },
 }

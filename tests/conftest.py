@@ -1,9 +1,12 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.installation import Installation
 from tests.support.study import Study
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 
@@ -16,3 +19,8 @@ def make_study(db):
 def study(make_study):
     """Three unread reviews, to be rated and marked by three readers each."""
     return make_study(["Lovely view. The bed was hard.", "Rude staff.", "A fine stay."])
+
+
+@pytest.fixture
+def installation(tmp_path):
+    return Installation(tmp_path)

@@ -15,7 +15,9 @@ from readerly.settings import *  # noqa: E402, F403
 from readerly.settings import DATABASES, HOME, INSTALLED_APPS  # noqa: E402
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
-    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}  # In memory, threads would share one connection.
+    DATABASES["default"]["TEST"] = {
+        "NAME": str(HOME / "test.sqlite3")
+    }  # In memory, threads would share one connection.
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 INSTALLED_APPS += ["django.contrib.staticfiles"]  # For the live server.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

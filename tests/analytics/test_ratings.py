@@ -67,7 +67,11 @@ def test_krippendorffs_worked_example():
         c=[None, 3, 3, 3, 2, 3, 4, 2, 2, 5, 1, None],
         d=[1, 2, 3, 3, 2, 4, 4, 1, 2, 5, 1, None],
     )["alpha"]
-    assert {level: round(s.value, 3) for level, s in alpha.items()} == {"nominal": 0.743, "ordinal": 0.815, "interval": 0.849}
+    assert {level: round(s.value, 3) for level, s in alpha.items()} == {
+        "nominal": 0.743,
+        "ordinal": 0.815,
+        "interval": 0.849,
+    }
     assert alpha["nominal"].n == 11
 
 
@@ -113,7 +117,9 @@ def test_intervals_match_scipys_bootstrap_over_reviews():
     rng = np.random.default_rng(2)
     a = rng.integers(1, 11, 150)
     b = np.clip(a + rng.integers(-3, 4, 150), 1, 10)
-    theirs = stats.bootstrap((a, b), lambda x, y, axis: stats.pearsonr(x, y, axis=axis).statistic, paired=True, method="percentile", rng=0)
+    theirs = stats.bootstrap(
+        (a, b), lambda x, y, axis: stats.pearsonr(x, y, axis=axis).statistic, paired=True, method="percentile", rng=0
+    )
     ours = pair(a=a.tolist(), b=b.tolist())["pearson"]
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs.confidence_interval), abs=0.01)
 

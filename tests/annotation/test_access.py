@@ -34,7 +34,13 @@ def routes(patterns=None, parameters=()):
 @pytest.fixture
 def study(make_study):
     other = {"annotator": "other-reader", "rating": 2, "opinions": [BED], "note": "secret note", "seconds": 31337}
-    review = {"id": "secret-id", "text": BED_REVIEW, "writer_rating": 7.25, "meta": {"k": "secret-meta"}, "readings": [other]}
+    review = {
+        "id": "secret-id",
+        "text": BED_REVIEW,
+        "writer_rating": 7.25,
+        "meta": {"k": "secret-meta"},
+        "readings": [other],
+    }
     study = make_study([review | {"gold": {"rating": 3, "opinions": [BED]}}, review | {"id": "secret-id-2"}])
     jobs.run_queued(study.project)
     return study
@@ -88,15 +94,27 @@ def test_metadata_is_shown_only_when_the_lead_chooses(study):
 
 def test_users_text_stays_text_on_every_page(make_study):
     evil = "<script>{{ x }}&amp;"
-    reading = {"annotator": evil, "rating": 2, "note": evil, "opinions": [{"target": [0, 20], "category": evil, "polarity": evil}]}
-    review = {"id": evil, "text": evil, "meta": {evil: evil, "items": 1}, "readings": [reading, reading | {"annotator": "b"}]}
+    reading = {
+        "annotator": evil,
+        "rating": 2,
+        "note": evil,
+        "opinions": [{"target": [0, 20], "category": evil, "polarity": evil}],
+    }
+    review = {
+        "id": evil,
+        "text": evil,
+        "meta": {evil: evil, "items": 1},
+        "readings": [reading, reading | {"annotator": "b"}],
+    }
     study = make_study([review])
     study.change(name=evil, description=evil)
     projects.set_guidelines(study.project, f"{evil} [link](javascript:alert(1))")
     jobs.run_queued(study.project)
     lead = study.person(evil, "lead")
     accounts.set_admin(lead.user, True)
-    pages = {name: get.text for name, (get, *_) in visit_everything(study, lead.client) if "html" in get["Content-Type"]}
+    pages = {
+        name: get.text for name, (get, *_) in visit_everything(study, lead.client) if "html" in get["Content-Type"]
+    }
     assert [name for name, page in pages.items() if re.search(r'<script>|href="javascript', page)] == []
     for name in ("dashboard", "reviews", "review", "history", "notes", "progress", "export", "categories", "annotate"):
         assert pages[name].count("&lt;script&gt;{{ x }}&amp;amp;") >= 3, name

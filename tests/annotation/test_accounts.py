@@ -39,13 +39,21 @@ def test_the_first_admins_link_works_once(db):
 
 @pytest.mark.parametrize(
     ("preset", "tasks", "categories", "words"),
-    [("hotels", (True, False), 0, "choose this hotel"), ("books", (False, True), 7, "Target"), ("blank", (True, True), 0, "Target")],
+    [
+        ("hotels", (True, False), 0, "choose this hotel"),
+        ("books", (False, True), 7, "Target"),
+        ("blank", (True, True), 0, "Target"),
+    ],
 )
 def test_presets(admin, preset, tasks, categories, words):
     for _ in range(2):
         admin.post("/new-project/", {"name": "Hôtels 2", "preset": preset, "language": "FR", "readers_per_review": 2})
     project = Project.objects.get(slug="hôtels-2-2")
-    assert ((project.rates, project.marks_opinions), project.categories.count(), project.language) == (tasks, categories, "fr")
+    assert ((project.rates, project.marks_opinions), project.categories.count(), project.language) == (
+        tasks,
+        categories,
+        "fr",
+    )
     assert words in admin.get("/projects/hôtels-2/annotate/").text
 
 

@@ -78,12 +78,16 @@ def test_an_import_takes_the_place_of_an_unused_lease(make_study):
 
 
 def test_a_files_own_polarities_replace_the_usual_ones():
-    content = jsonl({"text": "Fine.", "readings": [{"opinions": [{"polarity": "pos"}, {"polarity": "NEG"}, {"polarity": "Pos"}]}]})
+    content = jsonl(
+        {"text": "Fine.", "readings": [{"opinions": [{"polarity": "pos"}, {"polarity": "NEG"}, {"polarity": "Pos"}]}]}
+    )
     assert load(content, "a.jsonl").project.polarities == ["pos", "NEG"]
 
 
 def test_gold_is_kept_apart_from_the_annotators(make_study):
-    study = make_study([{"text": "Fine.", "readings": [{"annotator": "ann", "rating": 4}], "gold": {"rating": 9}}, "Bare."])
+    study = make_study(
+        [{"text": "Fine.", "readings": [{"annotator": "ann", "rating": 4}], "gold": {"rating": 9}}, "Bare."]
+    )
     assert study.records()[0]["gold"]["rating"] == 9
     assert b",gold," not in study.export("ratings-csv")
     assert "Gold is not an annotator" in study.exported.notices[0]
@@ -93,7 +97,9 @@ def test_gold_is_kept_apart_from_the_annotators(make_study):
 
 def test_an_upload_is_imported_by_a_job_and_its_file_removed(study, settings):
     lead = study.lead()
-    lead.post("import/", uploads=SimpleUploadedFile("<b>{{ x }}&amp;.csv", b"text,rating\nNew.,4\n"), writer_scale="1-5")
+    lead.post(
+        "import/", uploads=SimpleUploadedFile("<b>{{ x }}&amp;.csv", b"text,rating\nNew.,4\n"), writer_scale="1-5"
+    )
     lead.post("import/", uploads=SimpleUploadedFile("bad.csv", b"text,rating\nNewer.,4\nWorse.,x\n"))
     assert "Importing…" in lead.get("import/").text
     jobs.run_queued(study.project)

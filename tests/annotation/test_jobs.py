@@ -69,7 +69,10 @@ def test_a_stalled_job_is_queued_again_but_not_for_ever(project, attempts, state
 
 
 def test_a_failure_shows_until_a_run_succeeds(project, study):
-    for name, status in (("broken", jobs.JobStatus("failed", "ValueError: no good")), ("mended", jobs.JobStatus("idle"))):
+    for name, status in (
+        ("broken", jobs.JobStatus("failed", "ValueError: no good")),
+        ("mended", jobs.JobStatus("idle")),
+    ):
         study.change(name=name)
         jobs.request(project, "test")
         jobs.run(Job.objects.get(kind="test", state="queued").id)

@@ -55,7 +55,9 @@ def test_a_retired_category_stays_where_it_is_used(study):
     assert categories_used(study) == ["room"]
 
 
-@pytest.mark.parametrize(("key", "owner"), [("s", "room|service"), ("P", "positive"), ("x", "without a target"), ("7", "a to z")])
+@pytest.mark.parametrize(
+    ("key", "owner"), [("s", "room|service"), ("P", "positive"), ("x", "without a target"), ("7", "a to z")]
+)
 def test_a_key_that_clashes_is_refused(study, key, owner):
     with pytest.raises(InvalidInputError, match=owner):
         edit(study, "room", key=key)
@@ -69,7 +71,11 @@ def test_a_new_polarity_takes_no_categorys_key_unnoticed(study):
 
 def test_the_categories_page_saves_edits_and_new_rows(study):
     room, service = study.project.categories.all()
-    rows = [{"id": room.id, "name": "service", "key": "s"}, {"id": service.id, "name": "room", "key": "r"}, {"name": "food"}]
+    rows = [
+        {"id": room.id, "name": "service", "key": "s"},
+        {"id": service.id, "name": "room", "key": "r"},
+        {"name": "food"},
+    ]
     fields = {f"form-{n}-{name}": value for n, row in enumerate(rows) for name, value in row.items()}
     study.lead().post("settings/categories/", **fields, **{"form-TOTAL_FORMS": 4, "form-INITIAL_FORMS": 2})
     assert list(study.project.categories.values_list("name", "key")) == [("service", "s"), ("room", "r"), ("food", "f")]
@@ -86,16 +92,22 @@ def test_mending_sentences_moves_no_span(study):
     bob.submit(open_page, opinions=[BED, loose], split=open_page["split"])
     lead.post(f"readings/{ann.user.readings.get().id}/", version=1)
     assert study.records()[0]["sentences"] == [[0, 6], [7, 12], [13, 20], [21, 30]]
-    assert [reading["opinions"] for reading in study.readings()] == [[BED | {"sentence": 2}, loose | {"sentence": 3}]] * 2
+    assert [reading["opinions"] for reading in study.readings()] == [
+        [BED | {"sentence": 2}, loose | {"sentence": 3}]
+    ] * 2
 
 
 def test_a_new_round_keeps_the_old_and_replaces_it_when_submitted(make_study):
-    study = make_study([{"text": "One.", "meta": {"site": "a"}}, {"text": "Two.", "meta": {"site": "b"}}], readers_per_review=1)
+    study = make_study(
+        [{"text": "One.", "meta": {"site": "a"}}, {"text": "Two.", "meta": {"site": "b"}}], readers_per_review=1
+    )
     ann, lead = study.person("ann"), study.lead()
     ann.read_all(rating=3)
     projects.set_guidelines(study.project, "Be kinder.")
     for sent in (1, 0):
-        assert f"annotators: {sent}." in lead.post("reviews/send-back/?meta=site%3Db&status=outdated", prefilled="on").text
+        assert (
+            f"annotators: {sent}." in lead.post("reviews/send-back/?meta=site%3Db&status=outdated", prefilled="on").text
+        )
     given = ann.next()
     assert (given["text"], given["reading"]["rating"], study.person("bob").next()) == ("Two.", 3, None)
     assert [reading["rating"] for reading in study.readings()] == [3, 3]
@@ -151,7 +163,12 @@ def test_the_list_of_reviews(make_study, query, ids):
 
     study = make_study(
         [
-            {"text": "Un bel été.", "writer_rating": 8, "meta": {"stars": 4, "site": "ab"}, "readings": rated(ann=5, bob=6)},
+            {
+                "text": "Un bel été.",
+                "writer_rating": 8,
+                "meta": {"stars": 4, "site": "ab"},
+                "readings": rated(ann=5, bob=6),
+            },
             {"text": "100% fine.", "meta": {"stars": 45, "site": "a"}, "readings": rated(ann=1, bob=9, cy=4)},
             {"text": "100 rooms.", "gold": {"rating": 5}},
         ]

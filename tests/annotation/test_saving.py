@@ -122,7 +122,10 @@ def test_a_lead_can_restore_an_earlier_version(study):
     page = lead.post(f"readings/{Reading.objects.get().id}/", version=1)
     assert "Version 3" in page.text
     assert [(r["rating"], r["opinions"]) for r in study.readings()] == [(4, [BED])]
-    assert list(PastReading.objects.order_by("version").values_list("rating", "replaced_by__username")) == [(4, "ann"), (9, "lea")]
+    assert list(PastReading.objects.order_by("version").values_list("rating", "replaced_by__username")) == [
+        (4, "ann"),
+        (9, "lea"),
+    ]
 
 
 def test_a_reading_records_the_guidelines_that_its_annotator_had(study):

@@ -7,7 +7,9 @@ from annotation.occurrences import occurrence
 from annotation.scales import DEFAULT_CUTS, Scale
 from annotation.sentences import as_lines, sentences_of_lines, split_sentences
 
-TEXTS = st.lists(st.sampled_from([*".!? \n\r", "Bed", "é", "🚀", "M. ", "。"]) | st.characters(codec="utf-8")).map("".join)
+TEXTS = st.lists(st.sampled_from([*".!? \n\r", "Bed", "é", "🚀", "M. ", "。"]) | st.characters(codec="utf-8")).map(
+    "".join
+)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,11 @@ def noisy_examples(count, seed=0):
 def reviews(readers_like="lovely"):
     """The writers always say the opposite of the readers."""
     return [
-        {"text": f"Room {n} was {word}.", "writer_rating": 11 - rating, "readings": [{"annotator": "a", "rating": rating}]}
+        {
+            "text": f"Room {n} was {word}.",
+            "writer_rating": 11 - rating,
+            "readings": [{"annotator": "a", "rating": rating}],
+        }
         for n in range(10)
         for word in ("lovely", "filthy")
         for rating in [9 if word == readers_like else 2]
@@ -45,7 +49,9 @@ def test_cross_validation_equals_a_pipeline_fitted_inside_each_fold():
     texts, folds = np.array([example.text for example in examples]), assign_folds(data.labels, data.groups)
     right = 0
     for fold in range(10):
-        pipeline = make_pipeline(CountVectorizer(), MultinomialNB()).fit(texts[folds != fold], data.labels[folds != fold])
+        pipeline = make_pipeline(CountVectorizer(), MultinomialNB()).fit(
+            texts[folds != fold], data.labels[folds != fold]
+        )
         right += (pipeline.predict(texts[folds == fold]) == data.labels[folds == fold]).sum()
     headline = cross_validate(data)["headline"]
     assert (headline.value, headline.n) == (right / 200, 200)
@@ -65,7 +71,10 @@ def test_labels_are_gold_or_the_readers_median_and_ties_are_left_out(make_study)
 
     study = make_study([review(1, 6, 6), review(5, 6), review(9, 9, gold={"rating": 2}), review(writer_rating=9)])
     labels = load_labels(study.project)
-    assert ([(example.label, example.strong) for example in labels.examples], labels.ties) == ([(1, False), (0, True)], 1)
+    assert ([(example.label, example.strong) for example in labels.examples], labels.ties) == (
+        [(1, False), (0, True)],
+        1,
+    )
 
 
 def test_the_job_trains_on_the_readers_and_the_panel_shows_it(make_study):

@@ -70,7 +70,9 @@ class Server:
         """The command line of each live process in the server's group, by process id."""
         listing = subprocess.run(["ps", "-A", "-ww", "-o", "pgid=,pid=,stat=,args="], capture_output=True, text=True)
         rows = (line.split(None, 3) for line in listing.stdout.splitlines())
-        return {int(pid): args for group, pid, state, args in rows if int(group) == self.process.pid and "Z" not in state}
+        return {
+            int(pid): args for group, pid, state, args in rows if int(group) == self.process.pid and "Z" not in state
+        }
 
 
 @contextmanager
@@ -83,7 +85,9 @@ def postgresql():
         shutil.chown(folder, user)
 
     def run(program, *arguments):
-        subprocess.run([programs / program, "-D", folder, *arguments], user=user, cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            [programs / program, "-D", folder, *arguments], user=user, cwd=folder, check=True, capture_output=True
+        )
 
     run("initdb", "--username=readerly", "--auth=trust", "--encoding=UTF8", "--no-sync")
     run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "-o", f"-p {port} -h 127.0.0.1 -k {folder}")

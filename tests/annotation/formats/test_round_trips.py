@@ -98,7 +98,10 @@ def test_opinions_csv_loses_nothing(records):
 @given(studies(XML_TEXT))
 def test_ratings_csv_loses_only_opinions_and_sentences(records):
     def kept(record):
-        return record | {"sentences": None, "readings": [reading | {"opinions": None} for reading in record["readings"]]}
+        return record | {
+            "sentences": None,
+            "readings": [reading | {"opinions": None} for reading in record["readings"]],
+        }
 
     before, after = round_trip(records, "ratings-csv")
     assert list(map(kept, after)) == list(map(kept, before))
@@ -110,7 +113,12 @@ def test_semeval_keeps_sentences_targets_and_labels(records):
     def kept(record):
         sentences = record["sentences"]
         return [record["text"][start:end] for start, end in sentences], [
-            (o["sentence"], [edge - sentences[o["sentence"]][0] for edge in o["target"] or ()], o["category"], o["polarity"])
+            (
+                o["sentence"],
+                [edge - sentences[o["sentence"]][0] for edge in o["target"] or ()],
+                o["category"],
+                o["polarity"],
+            )
             for reading in record["readings"]
             for o in reading["opinions"]
         ]

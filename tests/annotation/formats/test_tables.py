@@ -16,7 +16,10 @@ def test_a_row_per_reading():
     first, second = study.records()
     assert (first["id"], first["text"], first["writer_rating"]) == ("007", "Café très bon, mais cher.", 7.5)
     assert first["meta"] == {"site": "north"}
-    assert [(r["annotator"], r["rating"], r["opinions"]) for r in first["readings"]] == [("ann", 5, None), ("bob", 6, None)]
+    assert [(r["annotator"], r["rating"], r["opinions"]) for r in first["readings"]] == [
+        ("ann", 5, None),
+        ("bob", 6, None),
+    ]
     assert second["sentences"] == [[0, 18], [19, 30]]
     assert (study.project.rates, study.project.marks_opinions, study.project.readers_per_review) == (True, False, 3)
     assert not User.objects.get(username="ann").has_usable_password()

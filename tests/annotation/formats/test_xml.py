@@ -104,7 +104,10 @@ def test_semeval_has_a_file_for_each_annotator():
     study = Study.create([{"text": BED_REVIEW, "readings": readings}])
     archive = zipfile.ZipFile(io.BytesIO(study.export("semeval")))
     assert study.exported.file_name == "study-semeval.zip"
-    assert {name: archive.read(name).count(b"<Opinion ") for name in archive.namelist()} == {"ann.xml": 1, "_bob.xml": 0}
+    assert {name: archive.read(name).count(b"<Opinion ") for name in archive.namelist()} == {
+        "ann.xml": 1,
+        "_bob.xml": 0,
+    }
     assert study.export("semeval", labels="ann") == archive.read("ann.xml")
 
 
@@ -126,7 +129,10 @@ def test_control_characters_move_no_offset(format_name):
     [
         ("<reviews>\n<review>\n</reviews>", "line 3: this is not well-formed XML"),
         ("<html/>", "neither SemEval nor book-review XML"),
-        ('<!DOCTYPE r [<!ENTITY e SYSTEM "absent.txt">]><review><sentence><text>&e;</text></sentence></review>', "entit"),
+        (
+            '<!DOCTYPE r [<!ENTITY e SYSTEM "absent.txt">]><review><sentence><text>&e;</text></sentence></review>',
+            "entit",
+        ),
         ('<review><sentence><text>A.</text>\n<Opinion target="A" from="x"/></sentence></review>', "line 2: from: 'x'"),
         ("<review><sentence/></review>", "has no <text>"),
     ],

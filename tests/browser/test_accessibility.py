@@ -1,0 +1,62 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from annotation.models import Reading
+from annotation.services import accounts, categories, jobs
+from readerly import demo
+from tests.support.pages import Desk
+from tests.support.study import Study
+
+PROJECT_PAGES = (
+    " progress/ reviews/ reviews/?rater=model-a&rater=writer notes/ people/ import/ export/ my-readings/ settings/ "
+    "settings/assignment/ settings/categories/ settings/guidelines/"
+)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_no_serious_finding_on_any_page(sign_in, new_page, live_server, scheme):
+    demo.prepare()
+    study = Study(demo.SLUG)
+    lead = study.lead()
+    accounts.set_admin(lead.user, True)
+    lead.submit(lead.submit(note="Unsure"), rating=7, note="Unsure")
+    reading = Reading.objects.get(annotator=lead.user)
+    lead.post(f"reviews/{reading.review_id}/gold/", reading=reading.id)
+    study.change(practice_reviews=1)
+    study.person("bob").submit()
+    jobs.run_queued(study.project)
+    findings = []
+
+    def check(page):
+        violations = Axe().run(page).response["violations"]
+        serious = [violation for violation in violations if violation["impact"] in ("serious", "critical")]
+        findings.extend((page.url, violation["id"], violation["nodes"][0]["html"]) for violation in serious)
+
+    page = sign_in(lead, color_scheme=scheme)
+    own = [f"reviews/{reading.review_id}/", f"reviews/{reading.review_id}/sentences/", f"readings/{reading.id}/"]
+    for path in ["/", "/accounts/", "/new-project/", "/password/", *map(study.url, PROJECT_PAGES.split(" ") + own)]:
+        assert page.goto(path, wait_until="networkidle" if path == study.url() else "load").status == 200
+        check(page)
+
+    page = new_page(base_url=live_server.url, color_scheme=scheme)
+    for path in ("/sign-in/", accounts.first_admin_link(), "/link/dead/"):
+        page.goto(path)
+        check(page)
+
+    page = sign_in(study.person("ann"), color_scheme=scheme)
+    page.goto(study.url("annotate/"))
+    desk = Desk(page)
+    desk.press("ArrowRight", "r", "p", "ArrowRight", "Space", "ArrowRight", "s", "n", "7")
+    check(page)
+    for keys in (["g"], ["?"], [">"], ["Shift+Digit8"], ["Enter", "Enter"]):
+        desk.press(*keys)
+        expect(page.get_by_role("dialog")).to_be_visible()
+        check(page)
+        desk.press("Escape")
+    categories.add_categories(study.project, {f"more {n}": "" for n in range(20)})
+    page.reload()
+    Desk(page).press("x")
+    expect(page.get_by_role("listbox")).to_be_visible()
+    check(page)
+    assert findings == []
