@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Project
@@ -14,7 +15,10 @@ class NewProjectForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=200)
     preset = forms.ChoiceField(
         label=_("Start from"),
-        choices=[(preset.name, f"{preset.label}. {preset.summary}") for preset in PRESETS.values()],
+        choices=[
+            (preset.name, format_html("<span>{}<small>{}</small></span>", preset.label, preset.summary))
+            for preset in PRESETS.values()
+        ],
         initial=BLANK.name,
         widget=forms.RadioSelect,
     )
@@ -40,7 +44,14 @@ class StudyForm(forms.ModelForm):
         fields = [
             *("name", "description", "language", "shown_meta"),
             *("rates", "scale_low", "scale_high", "strong_negative_to", "negative_to", "weak_positive_to"),
-            *("marks_opinions", "polarities", "requires_target", "requires_category", "requires_polarity"),
+            *(
+                "marks_opinions",
+                "marks_terms",
+                "polarities",
+                "requires_target",
+                "requires_category",
+                "requires_polarity",
+            ),
         ]
         labels = {
             "name": _("Name"),
@@ -53,6 +64,7 @@ class StudyForm(forms.ModelForm):
             "negative_to": _("Weak negative up to"),
             "weak_positive_to": _("Weak positive up to"),
             "marks_opinions": _("Annotators mark opinions"),
+            "marks_terms": _("The annotation page asks for polarity terms"),
             "requires_target": _("Every opinion needs a target"),
             "requires_category": _("Every opinion needs a category"),
             "requires_polarity": _("Every opinion needs a polarity"),

@@ -35,7 +35,9 @@ class ReviewFilterForm(forms.Form):
     def chosen(self) -> ReviewFilter:
         self.is_valid()
         values = self.cleaned_data
-        raters = tuple(name.replace("\0", "") for name in [*values["rater"][:MAX_RATERS], values.get("reader")] if name)
         key, equals, value = values.get("meta", "").partition("=")
-        meta = (key.strip(), value.strip()) if equals else None
-        return ReviewFilter(search=values.get("search", ""), raters=raters, status=values.get("status", ""), meta=meta)
+        return ReviewFilter(
+            raters=tuple(name.replace("\0", "") for name in values["rater"][:MAX_RATERS] if name),
+            meta=(key.strip(), value.strip()) if equals else None,
+            **{name: values.get(name, "") for name in ("search", "reader", "status")},
+        )

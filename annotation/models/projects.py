@@ -46,6 +46,7 @@ class Project(models.Model):
     weak_positive_to = models.PositiveSmallIntegerField(default=DEFAULT_CUTS[2])
 
     marks_opinions = models.BooleanField(default=True)
+    marks_terms = models.BooleanField(default=True)
     polarities = DocumentField(default=default_polarities)
     requires_target = models.BooleanField(default=False)
     requires_category = models.BooleanField(default=False)
@@ -58,7 +59,7 @@ class Project(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        ordering = ["name"]
+        ordering = ["slug"]
         constraints = [
             models.CheckConstraint(
                 condition=Q(rates=True) | Q(marks_opinions=True),

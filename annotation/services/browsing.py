@@ -17,8 +17,9 @@ from annotation.records import WRITER
 @dataclass(frozen=True)
 class ReviewFilter:
     search: str = ""
-    # Reviews that each of these raters rated or marked. The writer can be one.
+    # As on the dashboard: each of these has an unaided reading, or is the writer and gave a rating.
     raters: tuple[str, ...] = ()
+    reader: str = ""  # Someone with a counting reading, assisted or not.
     status: str = ""
     meta: tuple[str, str] | None = None  # A key and its value.
 
@@ -34,6 +35,9 @@ def find_reviews(project: Project, chosen: ReviewFilter) -> QuerySet[Review]:
         reviews = reviews.filter(words | Q(external_id=chosen.search))
     if chosen.status:
         reviews = reviews.filter(_status(project, chosen.status))
+    if chosen.reader:
+        read = project.readings.filter(counts=True, annotator__name_key=name_key(chosen.reader))
+        reviews = reviews.filter(id__in=read.values("review"))
     if chosen.meta:
         key, value = (msgspec.json.encode(part).decode() for part in chosen.meta)
         forms = [f"{key}:{value}", f"{key}:{chosen.meta[1]},", f"{key}:{chosen.meta[1]}}}"]  # Text, or a bare number.

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from django.db import transaction
 from msgspec.structs import replace
@@ -59,7 +60,9 @@ def import_files(
         else:
             project = _adjust_project(project, scale, options)
         _settle_labels(project, entries.values(), findings)
-        log = log or Import.objects.create(project=project, file_names=[source.name for source in sources])
+        log = log or Import.objects.create(
+            project=project, file_names=[PurePath(source.name).name for source in sources]
+        )
         summary = store(project, log, entries, findings)
         findings.stop_if_faulty()
         assignment.apply(project)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.models import Gold, Project
-from annotation.records import GOLD
+from annotation.records import GOLD, Opinion
 from annotation.sentences import as_lines
 from annotation.services import browsing, calibration, mending, readings
 from annotation.services.codebook import Codebook
@@ -25,8 +25,13 @@ def detail(request: Visit, project: Project, review_id: int) -> HttpResponse:
     answers = [(reading.annotator.username, reading.opinions) for reading in made if reading.counts]
     answers += [(GOLD, gold.opinions)] if gold else []
     marked = [(name, codebook.unpack(packed) or []) for name, packed in answers]
-    targets = [opinion.target for _, opinions in marked for opinion in opinions if opinion.target]
-    shown = [(name, opinion) for name, opinions in marked for opinion in show_opinions(review, opinions)]
+    holders: dict[Opinion, list[str]] = {}
+    for name, opinions in marked:
+        for opinion in opinions:
+            holders.setdefault(opinion, []).append(name)
+    distinct = sorted(holders, key=lambda opinion: opinion.target or (len(review.text), 0))
+    targets = [opinion.target for opinion in distinct if opinion.target]
+    shown = list(zip(map(holders.get, distinct), show_opinions(review, distinct), strict=True))
     context = {
         "project": project,
         "review": review,

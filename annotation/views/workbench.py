@@ -31,6 +31,7 @@ def annotate(request: Visit, project: Project) -> HttpResponse:
         "progress": progress.own_progress(project, request.user),
         "scale": list(project.scale.points) if project.rates else None,
         "marksOpinions": project.marks_opinions,
+        "marksTerms": project.marks_terms,
         "categories": categories,
         "polarities": [{"name": name, "key": key} for name, key in polarity_keys(project.polarities).items()],
         "requires": [part for part in ("target", "category", "polarity") if getattr(project, f"requires_{part}")],

@@ -41,7 +41,8 @@ export class Dock {
     byId("hint").textContent = warning ?? this.#hint(editor, severalTerms);
     byId("hint").classList.toggle("warning", Boolean(warning));
     if (!this.settings.marksOpinions) return;
-    for (const name of ["addTerm", "retarget", "finish"]) actionButton(name).hidden = !open;
+    for (const name of ["retarget", "finish"]) actionButton(name).hidden = !open;
+    actionButton("addTerm").hidden = !this.settings.marksTerms || state.latest === null;
     actionButton("dropTarget").hidden = !open?.target;
     actionButton("sameTarget").hidden = Boolean(open) || !state.opinions[state.latest]?.target;
     actionButton("characters").setAttribute("aria-pressed", byCharacter);
@@ -53,12 +54,15 @@ export class Dock {
     if (state.retargeting) return gettext("Mark the new target.");
     if (open && !open.category) return gettext("Choose its category.");
     if (open && !open.polarity) return gettext("Choose its polarity.");
+    if (open && !this.settings.marksTerms) return gettext("Change its labels. Enter when done.");
     if (open && (severalTerms || !state.isNew)) return gettext("Mark words to add or remove terms. Enter when done.");
     if (open) return gettext("Mark the words that show the polarity. Enter if there are none.");
     if (!this.settings.marksOpinions) return gettext("Rate the review from its text alone.");
     if (!state.opinions.length) return gettext("Click or drag over the target of an opinion. X for one without a target.");
-    return this.settings.scale && state.rating === null
+    const onward = this.settings.scale && state.rating === null
       ? gettext("Mark the next target, or rate the review.")
       : gettext("Mark the next target, or submit.");
+    const hasTerm = state.opinions[state.latest]?.terms.length && matchMedia("(pointer: fine)").matches;
+    return hasTerm ? `${onward} ${gettext("Shift-click adds a term.")}` : onward;
   }
 }

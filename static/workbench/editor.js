@@ -9,10 +9,12 @@ export class Editor {
   /**
    * @param {import("./text.js").ReviewText} text
    * @param {Answer} answer
+   * @param {boolean} marksTerms
    * @param {(answerChanged: boolean) => void} onChange
    */
-  constructor(text, { rating, opinions, note }, onChange) {
+  constructor(text, { rating, opinions, note }, marksTerms, onChange) {
     this.text = text;
+    this.marksTerms = marksTerms;
     this.onChange = onChange;
     this.state = structuredClone({
       rating,
@@ -61,7 +63,7 @@ export class Editor {
     this.#change((state) => {
       const opinion = this.open ?? (another ? state.opinions[state.latest] : null);
       const sentence = this.text.sentenceAt(span[0]);
-      if (!opinion) return this.#add({ sentence, target: span });
+      if (!opinion || !(this.marksTerms || state.retargeting)) return this.#add({ sentence, target: span });
       if (state.retargeting) {
         Object.assign(opinion, { sentence, target: span, unplaced_target: undefined });
         state.retargeting = state.floating = false;
@@ -138,7 +140,7 @@ export class Editor {
 
   #closeIfComplete() {
     const { open } = this;
-    if (this.state.isNew && open?.category && open.polarity && open.terms.length) this.#close();
+    if (this.state.isNew && open?.category && open.polarity && (open.terms.length || !this.marksTerms)) this.#close();
   }
 
   #close() {

@@ -94,7 +94,9 @@ export class Sheet {
       this.paint(`target-${tone}`, own.map((opinion) => opinion.target));
       this.paint(`term-${tone}`, own.flatMap((opinion) => opinion.terms));
     }
-    this.paint("open", open ? [open.target, ...open.terms] : [], 1);
+    // Without a target, it is its sentence that shows where the open opinion is.
+    this.paint("open-part", open ? [...open.terms, !open.target && this.text.sentences[open.sentence]] : [], -1);
+    this.paint("open", [open?.target], 1);
   }
 
   /** @param {?Span[]} spans */

@@ -8,7 +8,7 @@
  *            meta: Object, reading: Work & {version: number}, split: number, edition: number, practice: boolean,
  *            upcoming?: ?Assignment}} Assignment
  * @typedef {{name: string, key: string, description?: string}} Label
- * @typedef {{api: string, signIn: string, storagePrefix: string, scale: ?number[], marksOpinions: boolean,
+ * @typedef {{api: string, signIn: string, storagePrefix: string, scale: ?number[], marksOpinions: boolean, marksTerms: boolean,
  *            categories: Label[], polarities: Label[], requires: string[], edition: number, guidelines: number,
  *            progress: {done: number, left: number}}} Settings
  */

@@ -35,7 +35,7 @@ export class Workbench {
    */
   show(assignment, answer) {
     const text = new ReviewText(assignment);
-    this.editor = new Editor(text, answer, (changed) => this.#changed(changed));
+    this.editor = new Editor(text, answer, this.settings.marksTerms, (changed) => this.#changed(changed));
     const addWithoutTarget = (sentence) => this.editor.addWithoutTarget(sentence, false);
     this.sheet = new Sheet(text, assignment, this.settings.marksOpinions ? addWithoutTarget : null);
     this.cards = new Cards(this.sheet, this.editor);
@@ -163,9 +163,16 @@ export class Workbench {
     this.editor.addWithoutTarget(this.cursor.span ? atCursor : (this.sentenceUnderPointer ?? atCursor), true);
   }
 
-  toggle(mode) {
-    this[mode] = !this[mode];
+  toggleCharacters() {
+    this.byCharacter = !this.byCharacter;
     this.cursor.refit(this.byCharacter);
+    this.#draw();
+  }
+
+  /** What Shift does, for a finger: the latest opinion stays open and takes term after term. */
+  toggleSeveralTerms() {
+    if (!this.editor.open) this.editor.select(this.editor.state.latest);
+    this.severalTerms = !this.severalTerms;
     this.#draw();
   }
 

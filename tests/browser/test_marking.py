@@ -192,13 +192,16 @@ def test_touch_on_a_tablet(make_study, open_desk):
     for name in ("room", "negative"):
         page.get_by_role("button", name=name, exact=True).tap()
     page.touchscreen.tap(*desk.middle("hard"))
+    page.get_by_role("button", name="Several terms").tap()
+    page.touchscreen.tap(*desk.middle("was"))
+    page.get_by_role("button", name="Done").tap()
     # A long press leaves a selection like this one.
     page.locator("#text .review-text").first.select_text()
     for name in ("Mark selection", "service", "positive", "4", "Submit"):
         page.get_by_role("button", name=name, exact=True).tap()
     expect(page.get_by_text("Nothing is left")).to_be_visible()
     assert [opinion["target"] for opinion in study.readings()[0]["opinions"]] == [[17, 20], [0, 11]]
-    assert study.readings()[0]["opinions"][0] == BED
+    assert study.readings()[0]["opinions"][0] == BED | {"terms": [[21, 24], [25, 29]]}
 
 
 def test_a_long_review_keeps_opinions_beside_their_sentence_and_the_controls_in_view(make_study, open_desk):
@@ -260,3 +263,12 @@ def test_two_digit_ratings(make_study, open_desk):
     assert stored(study, desk)["rating"] == 14
     desk.press("0")
     assert stored(study, desk)["rating"] == 0
+
+
+def test_a_study_without_terms_takes_three_actions(make_study, open_desk):
+    study = make_study([BED_REVIEW], marks_terms=False)
+    desk = open_desk(study)
+    for target in ("view", "bed"):
+        desk.click(target)
+        desk.press("r", "n")
+    assert (in_words(study, desk), desk.actions) == ([("view",), ("bed",)], 6)
