@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext_noop
+
 HOTEL_GUIDELINES = """\
 ## Rating
 
@@ -41,21 +43,21 @@ class Preset:
 
 BLANK = Preset(
     "blank",
-    "Blank",
-    "Ratings from 1 to 10, and opinions in categories of your own.",
+    gettext_noop("Blank"),
+    gettext_noop("Ratings from 1 to 10, and opinions in categories of your own."),
     f"{RATING_GUIDELINES}\n\n{OPINION_GUIDELINES}",
 )
 HOTELS = Preset(
     "hotels",
-    "Hotel reviews",
-    "Ratings from 1 to 10, as in Maks and Vossen (2013).",
+    gettext_noop("Hotel reviews"),
+    gettext_noop("Ratings from 1 to 10, as in Maks and Vossen (2013)."),
     HOTEL_GUIDELINES,
     marks_opinions=False,
 )
 BOOKS = Preset(
     "books",
-    "Scholarly book reviews",
-    "Opinions in the seven categories of “Sentiment Analysis in Scholarly Book Reviews”.",
+    gettext_noop("Scholarly book reviews"),
+    gettext_noop("Opinions in the seven categories of “Sentiment Analysis in Scholarly Book Reviews”."),
     OPINION_GUIDELINES,
     rates=False,
     categories={

@@ -61,3 +61,7 @@ def readers_scale(low: float, high: float) -> Scale:
     if low != int(low) or high != int(high) or not 0 <= low < high <= HIGHEST_MAXIMUM:
         raise InvalidInputError(f"the readers' scale must be whole numbers between 0 and {HIGHEST_MAXIMUM}, like 1-10")
     return Scale(int(low), int(high))
+
+
+def parse_scale(text: str) -> Scale:
+    return readers_scale(*parse_range(text))

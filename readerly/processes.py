@@ -31,7 +31,7 @@ class Child:
         self.start()
 
     def start(self) -> None:
-        # The child inherits this mask. Ctrl-C then reaches it only through stop_all, not as a traceback while it starts.
+        # The child inherits this mask. Ctrl-C then stops it through stop_all, not by a traceback as it starts.
         usual_mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         self.process = subprocess.Popen(
             # -P: a file in the folder where `serve` was started must not shadow a module.

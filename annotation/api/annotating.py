@@ -35,17 +35,20 @@ def own_reading(request: Request, slug: str, key: str) -> Response:
     user = signed_in(request.user)
     project = project_for(user, slug)
     if request.method == "GET":
-        return Response(_assignment(project, readings.find_own(project, user, key)))
+        reading = readings.find_own(project, user, key)
+        return Response(_assignment(project, reading) | _feedback(project, reading))
     try:
         reading = readings.save_reading(project, user, key, parse_body(request, readings.Change))
     except readings.StaleReadingError as error:
         return Response(
             {"detail": str(error), "field": "version", "reading": _answer(project, error.reading)}, status=409
         )
-    saved: dict[str, Any] = {"version": reading.version, "state": reading.state}
-    if feedback := calibration.feedback(project, reading):
-        saved["gold"] = feedback
-    return Response(saved)
+    return Response({"version": reading.version, "state": reading.state} | _feedback(project, reading))
+
+
+def _feedback(project: Project, reading: Reading) -> dict[str, Any]:
+    gold = calibration.feedback(project, reading)
+    return {"gold": gold} if gold else {}
 
 
 def _assignment(project: Project, reading: Reading) -> dict[str, Any]:

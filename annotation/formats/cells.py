@@ -8,7 +8,7 @@ from typing import NamedTuple
 from annotation.errors import InvalidInputError, quoted
 
 _NUMBER = r"\d{1,9}(?:[.,]\d+)?(?:e[+-]?\d{1,2})?"
-_STARS = r"(?:\s*(?:stars?|[ée]toiles?|ster(?:ren)?|★|\*))?"
+_STARS = r"(?:\s*(?:stars?|bubbles?|[ée]toiles?|ster(?:ren)?|★|\*))?"
 _RATING = re.compile(rf"({_NUMBER}){_STARS}(?:\s*(?:/|out of|of|sur|op|van(?: de)?|uit)\s*({_NUMBER}){_STARS})?")
 _DRAWN_STARS = re.compile("(★+)(☆*)")
 # How R, pandas and people write "no value".
@@ -37,6 +37,10 @@ def parse_rating(cell: str, field: str) -> GivenRating | None:
         raise InvalidInputError(f"{quoted(cell)} cannot be read as a rating", field)
     value, out_of = (float(number.replace(",", ".")) if number else None for number in match.groups())
     return GivenRating(value or 0, out_of)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in _MISSING
 
 
 def parse_flag(cell: str, field: str) -> bool:

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from annotation.errors import InvalidInputError, quoted
-from annotation.formats.cells import parse_rating
+from annotation.formats.cells import is_missing, parse_flag, parse_rating
 
 # Marks an exported metadata column whose name would otherwise be taken for one of ours.
 META_PREFIX = "meta."
@@ -21,8 +21,8 @@ OPINION_ROLES = (
 _HEADERS = {
     "text": "text review_text reviewtext review body content comment texte avis commentaire tekst recensie",
     "title": "title review_title titre titel",
-    "pros": "pros liked positive_review points_positifs pluspunten",
-    "cons": "cons disliked negative_review points_negatifs minpunten",
+    "pros": "pros liked review_text_liked positives positive_review points_positifs pluspunten",
+    "cons": "cons disliked review_text_disliked negatives negative_review points_negatifs minpunten",
     "id": "id review_id reviewid rid",
     "annotator": "annotator rater reader coder annotateur beoordelaar",
     "writer_rating": "writer_rating reviewer_rating reviewer_score stars star_rating etoiles sterren",
@@ -60,7 +60,8 @@ def meta_header(key: str) -> str:
 
 def find_columns(header: Sequence[str], rows: Rows, *, may_guess_text: bool) -> Columns:
     keys = [header_key(cell) for cell in header]
-    for key, count in Counter(keys).items():
+    names = [key if key in _ROLE_OF_HEADER else cell.strip() for key, cell in zip(keys, header, strict=True)]
+    for key, count in Counter(names).items():
         if key and count > 1:
             raise InvalidInputError(f"two columns are named {quoted(key)}. Rename one")
     sample = rows[:: max(len(rows) // _SAMPLE_ROWS, 1)]
@@ -98,21 +99,27 @@ def _column_for(role: str, keys: list[str], sample: Rows) -> int | None:
     if role in keys:
         return keys.index(role)
     candidates = [keys.index(header) for header in _HEADERS[role].split() if header in keys]
-    if role in ("rating", "writer_rating"):
-        candidates = [index for index in candidates if _mostly_ratings(sample, index)]
+    if role == "rating":
+        # These two are also words for a remark and for the review itself.
+        candidates = [
+            i for i in candidates if keys[i] not in ("note", "beoordeling") or _mostly(parse_rating, sample, i)
+        ]
     elif role in ("text", "pros", "cons"):
-        # "review" can be a number, and "liked" a yes or no.
-        candidates = [index for index in candidates if not _mostly_ratings(sample, index)]
-        candidates = [index for index in candidates if role == "text" or any(" " in row[index] for row in sample)]
-        candidates.sort(key=lambda index: -_mean_words(sample, index))
+        # "review" can be a number or a code, and "liked" a yes or no.
+        candidates = [
+            i for i in candidates if not _mostly(parse_rating, sample, i) and not _mostly(parse_flag, sample, i)
+        ]
+        candidates.sort(key=lambda index: not any(" " in row[index].strip() for row in sample))
     return candidates[0] if candidates else None
 
 
-def _mostly_ratings(sample: Rows, index: int) -> bool:
+def _mostly(parse: Callable[[str, str], object], sample: Rows, index: int) -> bool:
+    """Whether `parse` reads most of the column's values."""
     balance = 0
-    for row in sample:
+    for cell in (row[index] for row in sample if not is_missing(row[index])):
         try:
-            balance += parse_rating(row[index], "") is not None
+            parse(cell, "")
+            balance += 1
         except InvalidInputError:
             balance -= 1
     return balance > 0

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from annotation.formats.cells import restore
-from annotation.formats.columns import count_known
+from annotation.formats.columns import count_known, header_key
 from annotation.formats.findings import Findings
 from annotation.formats.sources import MAX_FILE_BYTES, Source
 
@@ -40,8 +40,13 @@ class _Layout(NamedTuple):
 
 def read_table(source: Source, text: str, findings: Findings) -> Table:
     layout = max((_try_layout(text[:SAMPLE_CHARACTERS], sep) for sep in SEPARATORS), key=lambda layout: layout.fit)
+    is_plain = layout.separator == "\t" and _each_line_is_a_row(text)
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=layout.separator, skipinitialspace=layout.padded, strict=True
+        io.StringIO(text, newline=""),
+        delimiter=layout.separator,
+        skipinitialspace=layout.padded,
+        quoting=csv.QUOTE_NONE if is_plain else csv.QUOTE_MINIMAL,
+        strict=True,
     )
     header = None
     rows = []
@@ -53,7 +58,7 @@ def read_table(source: Source, text: str, findings: Findings) -> Table:
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                row = Row(place(), [restore(cell) for cell in cells])
+                row = Row(place(), list(map(restore, map(_unquote, cells) if is_plain else cells)))
                 if number <= layout.header_index:
                     findings.notice("A row above the header was passed over", row.place)
                 elif header is None:
@@ -80,7 +85,8 @@ def _try_layout(sample: str, separator: str) -> _Layout:
     if not filled:
         return _Layout((0, False, 0, 0), separator, 0, False)
     header_index = max(filled, key=lambda index: count_known(rows[index]))
-    if not count_known(rows[header_index]):
+    # One loose match, such as "review", can as well be a cell of the data.
+    if count_known(rows[header_index]) < 2 and "text" not in map(header_key, rows[header_index]):
         usual_width = Counter(reversed(filled.values())).most_common(1)[0][0]
         header_index = next(index for index, count in filled.items() if count >= usual_width)
     header = rows[header_index]
@@ -88,6 +94,18 @@ def _try_layout(sample: str, separator: str) -> _Layout:
     evenness = sum(below) / len(below)
     fit = (count_known(header), len(header) > 1 and evenness > 0.5, evenness, len(header))
     return _Layout(fit, separator, header_index, any(cell.startswith(" ") for cell in header[1:]))
+
+
+def _each_line_is_a_row(text: str) -> bool:
+    """Tab-separated files are often written without quoting. A review that opens with a quote then has no end."""
+    widths = {line.count("\t") for line in io.StringIO(text, newline="") if line.strip()}
+    return len(widths) == 1 and widths != {0}
+
+
+def _unquote(cell: str) -> str:
+    inside = cell[1:-1]
+    is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inside.replace('""', "")
+    return inside.replace('""', '"') if is_quoted else cell
 
 
 def _shape_problem(cells: list[str], header: list[str], separator: str) -> str | None:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from annotation.errors import InvalidInputError, quoted
 from annotation.formats.findings import Findings
 from annotation.formats.readers import read_file
-from annotation.formats.sources import Placed, ReadOptions, Source
+from annotation.formats.sources import DEFAULT_ANNOTATOR, Placed, ReadOptions, Source
 from annotation.languages import clean_language
 from annotation.names import clean_username, name_key
 from annotation.opinions import check_span, place_opinions, renumber
@@ -70,7 +70,8 @@ def join_answers(earlier: Answer, later: Answer, who: str) -> bool:
             setattr(earlier, task, new)
             changed = True
         elif new is not None and new != old and (task == "rating" or Counter(new) != Counter(old)):
-            raise InvalidInputError(f"it differs from an earlier reading of this review by {quoted(who)}", task)
+            advice = ". Import each person's file by itself, naming its annotator" if who == DEFAULT_ANNOTATOR else ""
+            raise InvalidInputError(f"it differs from an earlier reading of this review by {quoted(who)}{advice}", task)
     return changed
 
 
@@ -78,17 +79,17 @@ def _add(entries: dict[str, Entry], part: Placed, repeats: Counter[tuple[str, ..
     place, record = part
     record.id = record.id.strip()
     if not record.text.strip():
+        if record.readings and not record.id:
+            raise InvalidInputError("it has a reading, but neither a text nor an id. Fill merged cells down")
         if record.id not in entries or not record.readings:
-            findings.notice("A review without text was skipped", place)
+            findings.notice(
+                "A review without text was skipped" + (", with its reading" if record.readings else ""), place
+            )
             return
         record.text = entries[record.id].record.text  # Written once, above its readings.
     _check_review(record)
     if not record.id:
-        # The same file gives the same ids. Two writers of "Great hotel" stay two reviews.
-        digest = hashlib.sha256(record.text.encode()).hexdigest()[:12]
-        same = (digest, *(name_key(reading.annotator) for reading in record.readings or ()))
-        repeats[same] += 1
-        record.id = digest if repeats[same] == 1 else f"{digest}-{repeats[same]}"
+        record.id = _id_from_text(record, entries, repeats)
     entry = entries.get(record.id)
     if entry is None:
         entries[record.id] = Entry([part], replace(record), place)
@@ -103,6 +104,18 @@ def _add(entries: dict[str, Entry], part: Placed, repeats: Counter[tuple[str, ..
     if not record.readings and not record.gold:
         findings.notice("A review that was listed again was imported once", place)
     entry.parts.append(part)
+
+
+def _id_from_text(record: ReviewRecord, entries: dict[str, Entry], repeats: Counter[tuple[str, ...]]) -> str:
+    """The same file gives the same ids. Two writers of "Great hotel" stay two reviews."""
+    digest = hashlib.sha256(record.text.encode()).hexdigest()[:12]
+    same = (digest, *(name_key(reading.annotator) for reading in record.readings or ()))
+    while True:
+        repeats[same] += 1
+        review_id = digest if repeats[same] == 1 else f"{digest}-{repeats[same]}"
+        known = entries[review_id].record.writer_rating if review_id in entries else None
+        if known is None or record.writer_rating in (None, known):
+            return review_id
 
 
 def _check_review(record: ReviewRecord) -> None:

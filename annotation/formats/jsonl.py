@@ -13,6 +13,11 @@ from annotation.records import ReviewRecord
 
 # Not str.splitlines, which also splits on characters that JSON allows inside a string.
 _LINE_END = re.compile(r"\r\n?|\n")
+# What Python's own json module writes, though JSON does not allow it.
+_USUAL_CAUSES = [
+    (r'": ?(?:NaN|-?Infinity)\b', "NaN and Infinity are not JSON. Write null"),
+    (r"(?i)\\ud[89ab]..(?!\\ud[c-f])", "a \\ud… escape is half a character, as when an emoji was cut. Remove it"),
+]
 _KNOWN_KEYS = frozenset(ReviewRecord.__struct_fields__)
 
 
@@ -43,7 +48,8 @@ def _parse(line: str, default_annotator: str) -> ReviewRecord:
     except msgspec.ValidationError as error:
         raise InvalidInputError(str(error).replace("`$.", "`")) from None
     except msgspec.DecodeError as error:
-        raise InvalidInputError(str(error)) from None
+        causes = (cause for pattern, cause in _USUAL_CAUSES if re.search(pattern, line))
+        raise InvalidInputError(next(causes, str(error))) from None
     except RecursionError:
         raise InvalidInputError("the JSON is nested too deeply") from None
 
@@ -52,17 +58,20 @@ def _tidy(fields: dict[str, Any], default_annotator: str) -> dict[str, Any]:
     """Null stands for an absent key, names may be numbers, and keys that we do not know are metadata."""
     tidy = {key: value for key, value in fields.items() if key in _KNOWN_KEYS and value is not None}
     tidy.setdefault("text", "")
+    others = {key: value for key, value in fields.items() if key not in _KNOWN_KEYS}
+    if "id" not in tidy and isinstance(others.get("review_id"), str | int):
+        tidy["id"] = others.pop("review_id")
     if type(tidy.get("id")) is int:
         tidy["id"] = str(tidy["id"])
-    others = {key: value for key, value in fields.items() if key not in _KNOWN_KEYS}
     if "opinions" in others:
         raise InvalidInputError(
             '"opinions" belongs in a reading: {"readings": [{"annotator": ..., "opinions": [...]}]}'
         )
-    if "rating" in others and "writer_rating" not in tidy:
-        if "annotator" in others:
-            raise InvalidInputError('"annotator" and "rating" belong in a reading: {"readings": [{"annotator": ...}]}')
-        tidy["writer_rating"] = others.pop("rating")
+    if "rating" in others and "annotator" in others:
+        raise InvalidInputError('"annotator" and "rating" belong in a reading: {"readings": [{"annotator": ...}]}')
+    for key in ("rating", "stars"):
+        if key in others and "writer_rating" not in tidy:
+            tidy["writer_rating"] = others.pop(key)
     if others and isinstance(tidy.setdefault("meta", {}), dict):
         tidy["meta"] = others | tidy["meta"]
     if isinstance(tidy.get("readings"), list):

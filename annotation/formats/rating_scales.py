@@ -10,16 +10,13 @@ from annotation.scales import DEFAULT_SCALE, Scale, readers_scale
 ENOUGH_TO_DOUBT = 20
 
 
-def scale_of_new_project(entries: Collection[Entry], findings: Findings) -> Scale:
-    for entry in entries:
-        for place, part in entry.parts:
-            if part.scale:
-                with findings.at(place):
-                    return readers_scale(*part.scale)
-                findings.stop_if_faulty()
-    rated = [(place, answer.rating) for entry in entries for place, answer in entry.answers.values()]
-    _refuse_if_doubtful(rated, DEFAULT_SCALE, "readers'", "--scale")
-    return DEFAULT_SCALE
+def unstated_readers_scale(entries: Collection[Entry], project_scale: Scale | None, findings: Findings) -> Scale:
+    """The scale to read on when the person gave none: the project's, or for a new project the files' own."""
+    scale = project_scale or _scale_in_files(entries, findings) or DEFAULT_SCALE
+    unstated = [entry for entry in entries if not any(part.scale for _, part in entry.parts)]
+    rated = [(place, answer.rating) for entry in unstated for place, answer in entry.answers.values()]
+    _refuse_if_doubtful(rated, scale, "readers'", "--scale")
+    return scale
 
 
 def check_readers_ratings(entries: Collection[Entry], scale: Scale, findings: Findings) -> None:
@@ -57,6 +54,15 @@ def settle_writers_scale(
             if not 0 <= (record.writer_rating or 0) <= high:
                 cause = f"{record.writer_rating:g} is not from 0 to {high:g}. Is the writers' scale another one?"
                 raise InvalidInputError(cause, "writer_rating")
+
+
+def _scale_in_files(entries: Collection[Entry], findings: Findings) -> Scale | None:
+    for place, part in (placed for entry in entries for placed in entry.parts):
+        if part.scale:
+            with findings.at(place):
+                return readers_scale(*part.scale)
+            findings.stop_if_faulty()
+    return None
 
 
 def _refuse_if_doubtful(rated: list[tuple[str, float | None]], scale: Scale, whose: str, option: str) -> None:

@@ -15,7 +15,6 @@ from annotation.formats.xml_markup import DECLARATION, attributes, by_sentence, 
 from annotation.formats.xml_opinions import NULL
 from annotation.records import Opinion, ReviewRecord
 
-_START, _END = f"{DECLARATION}<Reviews>\n".encode(), b"</Reviews>\n"
 FILES_OPEN_AT_ONCE = 100
 
 
@@ -57,8 +56,8 @@ def _file_names(corpus: Corpus) -> Iterator[str]:
 
 def _write_files(corpus: Corpus, files: dict[str | None, IO[bytes]], with_targets: bool, findings: Findings) -> None:
     """Write each annotator's readings to their file. The file under None gets the reviews alone."""
-    for file in files.values():
-        file.write(_START)
+    for annotator, file in files.items():
+        file.write(f"{DECLARATION}<Reviews{attributes({'annotator': annotator})}>\n".encode())
     for record in corpus.records():
         if None in files:
             write_review(files[None], _review(record, [], with_targets), record.id, findings)
@@ -67,7 +66,7 @@ def _write_files(corpus: Corpus, files: dict[str | None, IO[bytes]], with_target
                 markup = _review(record, reading.opinions, with_targets)
                 write_review(files[reading.annotator], markup, record.id, findings)
     for file in files.values():
-        file.write(_END)
+        file.write(b"</Reviews>\n")
 
 
 def _review(record: ReviewRecord, opinions: list[Opinion], with_targets: bool) -> str:

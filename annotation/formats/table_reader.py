@@ -6,14 +6,15 @@ from typing import Any
 import msgspec
 
 from annotation.errors import BadFileError, Fault, InvalidInputError, quoted
-from annotation.formats.cells import parse_flag, parse_rating
+from annotation.formats.cells import is_missing, parse_flag, parse_rating
 from annotation.formats.columns import SECTION_ROLES, find_columns
 from annotation.formats.delimited import read_table
 from annotation.formats.findings import Findings
 from annotation.formats.sources import DEFAULT_ANNOTATOR, Placed, ReadOptions, Records, Source
+from annotation.formats.wording import TERM_SEPARATOR
 from annotation.languages import is_language_code
 from annotation.records import Opinion, ReadingRecord, ReviewRecord, Section, Span
-from annotation.scales import parse_range, readers_scale
+from annotation.scales import parse_range, parse_scale, readers_scale
 
 Cells = dict[str, str]
 
@@ -43,6 +44,8 @@ def read(source: Source, options: ReadOptions, findings: Findings) -> Records:
         with findings.at(row.place):
             meta = {key: value for key, index in columns.meta.items() if (value := row.cells[index].strip())}
             record = _review(cells, meta)
+            if "language" in meta:
+                findings.notice("A language that is not a code like fr was kept as metadata only", row.place)
             _add_reading(record, cells, opinions, default_annotator)
             yield Placed(row.place, record)
 
@@ -55,7 +58,7 @@ def _review(cells: Cells, meta: dict[str, Any]) -> ReviewRecord:
     record = ReviewRecord(id=cells.get("id", ""), text=cells.get("text", ""), meta=meta)
     if any(cells.get(role, "").strip() for role in SECTION_ROLES):
         record.text, record.sections = _join_sections(cells)
-    if language := cells.get("language", "").strip():
+    if not is_missing(language := cells.get("language", "").strip()):
         if is_language_code(language):
             record.language = language
         else:
@@ -106,7 +109,7 @@ def _add_reading(record: ReviewRecord, cells: Cells, opinions: list[Opinion] | N
             setattr(reading, field, value)
     record.readings = [reading]
     if cells.get("rating_scale", "").strip():
-        record.scale = readers_scale(*parse_range(cells["rating_scale"]))
+        record.scale = parse_scale(cells["rating_scale"])
     elif given and given.out_of is not None:
         record.scale = readers_scale(1, given.out_of)
 
@@ -121,14 +124,20 @@ def _opinions(cells: Cells) -> list[Opinion]:
         span = (_decode(cells, "target_start", int), _decode(cells, "target_end", int))
         if cells.get("text", "")[span[0] : span[1]] != target:
             raise InvalidInputError(f"{quoted(target)} is not the text at {list(span)}", "target")
+    terms = _decode(cells, "term_offsets", tuple[Span, ...]) if cells.get("term_offsets") else ()
+    placed = TERM_SEPARATOR.join(cells.get("text", "")[start:end] for start, end in terms)
+    if not cells.get("terms", placed).startswith(placed):
+        raise InvalidInputError(f"{quoted(cells['terms'])} is not the text at term_offsets", "terms")
+    unplaced = tuple(filter(None, cells.get("terms", "")[len(placed) :].split(TERM_SEPARATOR)))
     return [
         Opinion(
             sentence=_decode(cells, "sentence", int) if cells.get("sentence") else None,
             target=span,
             category=category,
             polarity=polarity,
-            terms=_decode(cells, "term_offsets", tuple[Span, ...]) if cells.get("term_offsets") else (),
+            terms=terms,
             unplaced_target=target if target and not span else msgspec.UNSET,
+            unplaced_terms=unplaced or msgspec.UNSET,
         )
     ]
 

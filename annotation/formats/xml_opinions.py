@@ -18,6 +18,20 @@ _POLARITY_NAMES = {
     **dict.fromkeys(["négatif", "negatif", "négative", "negatief"], "negative"),
     **dict.fromkeys(["neutre", "neutraal"], "neutral"),
 }
+_KNOWN_ATTRIBUTES = {
+    *(
+        "target",
+        "term",
+        "category",
+        "polarity",
+        "polarityterms",
+        "occurrence",
+        "from",
+        "to",
+        "termoffsets",
+        "annotator",
+    ),
+}
 _OFFSET_PAIR = re.compile(r"\s*(-?\d{1,9}),(-?\d{1,9})\s*")
 
 Attributes = Mapping[str, str]
@@ -34,6 +48,8 @@ class Setting:
 
 
 def read_opinion(attributes: Attributes, setting: Setting, findings: Findings, place: str) -> Opinion:
+    for name in attributes.keys() - _KNOWN_ATTRIBUTES:
+        findings.notice(f"An opinion's attribute {quoted(name)} is not one that Readerly keeps", place)
     named = attributes.get("target", attributes.get("term", ""))
     target = _find_target(named, attributes, setting, findings, place)
     unplaced_target = None if target else _value(named)

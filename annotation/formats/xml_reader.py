@@ -1,6 +1,7 @@
 """Reads SemEval's XML and the book-review paper's. They share a shape: reviews of sentences with opinions."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -38,7 +39,8 @@ def read(source: Source, options: ReadOptions, findings: Findings) -> Records:
     if not reviews:
         raise source.fault(f"<{root.tag!s}> holds no <Review> or <review>: this is neither SemEval nor book-review XML")
     # In an annotated file, a review without <Opinions> was read and has none.
-    annotated = any(
+    owner = None if root is reviews[0] else root.get("annotator")
+    annotated = owner is not None or any(
         next(review.iter(*_HOLDERS), None) is not None for review in reviews if not _names_annotators(review)
     )
     for review in reviews:
@@ -48,7 +50,7 @@ def read(source: Source, options: ReadOptions, findings: Findings) -> Records:
             readings = _read_opinions(review, settings, source, findings)
             if annotated and not _names_annotators(review):
                 readings.setdefault(None, [])
-            record.readings = list(_readings(review, readings, options.annotator or DEFAULT_ANNOTATOR))
+            record.readings = list(_readings(review, readings, owner or options.annotator or DEFAULT_ANNOTATOR))
             yield Placed(place, record)
 
 
@@ -87,9 +89,9 @@ def _read_text(review: Element) -> tuple[ReviewRecord, dict[Element, Setting]]:
     spans: list[Span] = []
     origins = []
     for element in elements:
-        holder = element.find("text")
-        if holder is None:
-            raise InvalidInputError(f"the <sentence> on line {element.sourceline} has no <text>")
+        if len(holders := element.findall("text")) != 1:
+            raise InvalidInputError(f"the <sentence> on line {element.sourceline} has {len(holders) or 'no'} <text>")
+        holder = holders[0]
         words = given = "".join(holder.itertext())
         text += element.get("before", " " if spans else "")
         # The paper pads its sentences with spaces. SemEval's are kept as they are.
@@ -127,13 +129,15 @@ def _read_opinions(
     """Each annotator's opinions, under None where the file names nobody."""
     readings: dict[str | None, list[Opinion]] = {}
     for element in review.iter(*_HOLDERS, *_OPINIONS):
-        lineage = [element, *element.iterancestors()]
+        lineage = [element, *takewhile(lambda parent: parent is not review.getparent(), element.iterancestors())]
         annotator = next((name for owner in lineage if (name := owner.get("annotator")) is not None), None)
         if element.tag in _OPINIONS:
             setting = next(settings[owner] for owner in lineage if owner in settings)
             place = _place(source, element)
             with findings.at(place):
-                readings.setdefault(annotator, []).append(read_opinion(dict(element.attrib), setting, findings, place))
+                readings.setdefault(annotator, []).append(
+                    read_opinion({name.lower(): value for name, value in element.items()}, setting, findings, place)
+                )
         elif annotator is not None:
             readings.setdefault(annotator, [])
     return readings

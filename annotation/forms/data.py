@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -7,7 +8,9 @@ from annotation.errors import InvalidInputError
 from annotation.formats.readers import FORMAT_OF_EXTENSION
 from annotation.formats.writers import EXPORT_FORMATS
 from annotation.records import EVERYONE
-from annotation.scales import parse_range
+from annotation.scales import Scale, parse_range, parse_scale
+
+T = TypeVar("T")
 
 
 class _ManyFilesInput(forms.FileInput):
@@ -24,6 +27,9 @@ class UploadForm(forms.Form):
     uploads = _ManyFilesField(
         label=_("Files"), allow_empty_file=True, widget=_ManyFilesInput({"accept": ",".join(FORMAT_OF_EXTENSION)})
     )
+    scale = forms.CharField(
+        label=_("Readers' scale"), help_text=_("Of ratings in the file, if it is asked for."), required=False
+    )
     writer_scale = forms.CharField(
         label=_("Writers' scale"), help_text=_("Such as 1-5, if it is not the project's."), required=False
     )
@@ -34,12 +40,18 @@ class UploadForm(forms.Form):
         label=_("Encoding"), help_text=_("If it is not UTF-8, UTF-16 or Windows-1252."), required=False, max_length=30
     )
 
+    def clean_scale(self) -> Scale | None:
+        return _parsed(self.cleaned_data["scale"], parse_scale)
+
     def clean_writer_scale(self) -> tuple[float, float] | None:
-        text = self.cleaned_data["writer_scale"]
-        try:
-            return parse_range(text) if text else None
-        except InvalidInputError as error:
-            raise forms.ValidationError(str(error)) from None
+        return _parsed(self.cleaned_data["writer_scale"], parse_range)
+
+
+def _parsed(text: str, parse: Callable[[str], T]) -> T | None:
+    try:
+        return parse(text) if text else None
+    except InvalidInputError as error:
+        raise forms.ValidationError(str(error)) from None
 
 
 class ExportForm(forms.Form):

@@ -15,8 +15,8 @@ class NewProjectForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=200)
     preset = forms.ChoiceField(
         label=_("Start from"),
-        choices=[
-            (preset.name, format_html("<span>{}<small>{}</small></span>", preset.label, preset.summary))
+        choices=lambda: [
+            (preset.name, format_html("<span>{}<small>{}</small></span>", _(preset.label), _(preset.summary)))
             for preset in PRESETS.values()
         ],
         initial=BLANK.name,

@@ -114,7 +114,7 @@ class Category(models.Model):
     retired = models.BooleanField(default=False)
     # Readings keep this category's id and show the other's name, so a merge can be undone.
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="merged")
-    # A page that was open during a renaming still sends one of these.
+    # Each with the last edition that had it. A page that was open during a renaming still sends one of these.
     former_names = DocumentField(default=list, blank=True)
 
     class Meta:

@@ -2,8 +2,9 @@
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
-from django.db.models import F, QuerySet, Value
+from django.db.models import F, Q, QuerySet, Value
 from django.http import Http404
+from django.utils.translation import gettext
 
 from annotation.models import Membership, Project, User
 
@@ -19,10 +20,15 @@ def project_for(user: User, slug: str, *, lead: bool = False) -> Project:
     """To an outsider, a project looks as if it did not exist."""
     project = next(iter(visible_projects(user).filter(slug=slug).order_by()), None)
     if project is None:
-        raise Http404("There is no such project.")
+        raise Http404(gettext("There is no such project."))
     if lead and not leads(project):
-        raise PermissionDenied("Only the project's leads can do this.")
+        raise PermissionDenied(gettext("Only the project's leads can do this."))
     return project
+
+
+def people_at_work(project: Project) -> QuerySet[User]:
+    """Those who can annotate in the project now."""
+    return User.objects.filter(Q(id__in=project.memberships.values("user")) | Q(is_admin=True), is_active=True)
 
 
 def leads(project: Project) -> bool:
@@ -32,5 +38,5 @@ def leads(project: Project) -> bool:
 
 def signed_in(user: User | AnonymousUser) -> User:
     if not isinstance(user, User):
-        raise PermissionDenied("Sign in first.")
+        raise PermissionDenied(gettext("Sign in first."))
     return user

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from annotation.errors import ConflictError
 from annotation.models import ApiToken, Link, Membership, Project, User
@@ -41,7 +42,7 @@ def remove_member(project: Project, user: User) -> None:
     """Their readings stay. The review that they had open goes back to the queue."""
     lock_project(project.id)
     project.memberships.filter(user=user).delete()
-    slots.release(project.readings.filter(annotator=user))
+    slots.release(project, project.readings.filter(annotator=user))
 
 
 @transaction.atomic
@@ -53,7 +54,7 @@ def set_active(user: User, active: bool) -> None:
         for project in Project.objects.filter(readings__annotator=user, readings__lease_until__isnull=False).order_by(
             "id"
         ):
-            slots.release(lock_project(project.id).readings.filter(annotator=user))
+            slots.release(lock_project(project.id), project.readings.filter(annotator=user))
 
 
 def set_admin(user: User, is_admin: bool) -> None:
@@ -103,7 +104,7 @@ def use_link(link: Link, *, password: str, username: str = "") -> User:
     hashed = make_password(password)  # Slow on purpose, so done outside the transaction.
     with transaction.atomic():
         if not Link.objects.filter(id=link.id).delete()[0]:
-            raise ConflictError("This link has been used already.")
+            raise ConflictError(gettext("This link has been used already."))
         user = link.user or get_or_create_user(username)
         if link.purpose == Link.Purpose.FIRST_ADMIN:
             user.is_admin = user.is_active = True

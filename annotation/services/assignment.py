@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef
 
 from annotation.database import batches
 from annotation.models import Project, Reading
+from annotation.services import slots
 
 # "Everyone" is a cap that no team reaches.
 UNLIMITED = 1_000_000
@@ -30,7 +31,7 @@ def apply(project: Project) -> None:
     reviews.filter(id__in=practice).update(is_practice=True, slots_wanted=0)
     study = reviews.filter(is_practice=False)
     if project.check_percent:
-        kept_for_checks = gold.filter(~read).values("id")
+        kept_for_checks = gold.filter(slots_taken__lt=usual_slots(project)).values("id")
         study.filter(id__in=kept_for_checks).update(slots_wanted=0)
         study = study.exclude(id__in=kept_for_checks)
 
@@ -43,3 +44,4 @@ def apply(project: Project) -> None:
             reviews.filter(id__in=batch).update(slots_wanted=project.readers_per_review)
     else:
         study.exclude(slots_wanted=usual_slots(project)).update(slots_wanted=usual_slots(project))
+    slots.seat_surplus(project, project.readings.all())

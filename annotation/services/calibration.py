@@ -4,6 +4,7 @@ import random
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext
 
 from annotation.errors import InvalidInputError
 from annotation.models import Gold, Project, Reading, Review, User
@@ -28,7 +29,6 @@ def hidden_reading(project: Project, user: User) -> Reading | None:
     """Now and then, a check or a repeat to give in place of a study review."""
     draw = random.uniform(0, 100)
     if draw < project.check_percent:
-        # A gold review that still wants readers is left to the study.
         spare = _unseen(project, user).filter(~HAS_FREE_SLOT, id__in=Gold.objects.values("review"), is_practice=False)
         if review := spare.order_by("shuffle").first():
             return Reading(project=project, annotator=user, review=review, kind=Reading.Kind.CHECK)
@@ -56,7 +56,7 @@ def set_gold(project: Project, review: Review, reading_id: int | None) -> None:
     else:
         reading = review.readings.filter(id=reading_id, state=Reading.State.SUBMITTED).first()
         if reading is None:
-            raise InvalidInputError("Only a submitted reading of this review can become its gold.")
+            raise InvalidInputError(gettext("Only a submitted reading of this review can become its gold."))
         Gold.objects.update_or_create(review=review, defaults={"rating": reading.rating, "opinions": reading.opinions})
     assignment.apply(project)
     announce_change(project)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from annotation.errors import InvalidInputError, quoted
 from annotation.models import Category, Project
@@ -31,16 +32,16 @@ def save_categories(project: Project, changes: Iterable[Mapping[str, Any]]) -> N
         elif change["id"] in stored and not stored[change["id"]].merged_into_id:
             category = stored[change["id"]]
         else:
-            raise InvalidInputError("The categories were changed meanwhile. Load the page again.")
+            raise InvalidInputError(gettext("The categories were changed meanwhile. Load the page again."))
         old_name = category.name
         for field in _EDITED:
             setattr(category, field, change.get(field, getattr(category, field)))
         category.name = clean_name(category.name, "category")
         if old_name and old_name != category.name:
-            category.former_names = [*category.former_names, old_name]
+            category.former_names = [*category.former_names, (old_name, project.edition)]
     everything = [*stored.values(), *added]
     if len(everything) > MAX_CATEGORIES:
-        raise InvalidInputError(f"A project has at most {MAX_CATEGORIES} categories.")
+        raise InvalidInputError(gettext("A project has at most %(most)s categories.") % {"most": MAX_CATEGORIES})
     refuse_repeats((category.name for category in everything), "categories")
     _assign_keys(everything, reserved_keys(project.polarities))
     # Two categories may swap names or keys, and uniqueness is checked row by row.
@@ -60,10 +61,8 @@ def merge(project: Project, category_id: int, into_id: int | None) -> None:
     if category_id not in known or (
         into_id is not None and (not into or into.merged_into_id or into_id == category_id)
     ):
-        raise InvalidInputError("Choose two different categories of this project.")
+        raise InvalidInputError(gettext("Choose two different categories of this project."))
     project.categories.filter(id=category_id).update(merged_into=into, retired=into is not None, key="")
-    if into:
-        project.categories.filter(merged_into=category_id).update(merged_into=into)
     save_categories(project, [])
 
 
@@ -77,9 +76,14 @@ def _assign_keys(categories: list[Category], taken: dict[str, str]) -> None:
     for category in categories:
         key = category.key = "" if category.retired else category.key.lower()
         if key in taken:
-            raise InvalidInputError(f"{quoted(category.name)} cannot have the key {key}: it is for {taken[key]}.")
+            raise InvalidInputError(
+                gettext("%(name)s cannot have the key %(key)s: it is for %(use)s.")
+                % {"name": quoted(category.name), "key": key, "use": taken[key]}
+            )
         if key and not (len(key) == 1 and "a" <= key <= "z"):
-            raise InvalidInputError(f"The key of {quoted(category.name)} must be a letter from a to z.")
+            raise InvalidInputError(
+                gettext("The key of %(name)s must be a letter from a to z.") % {"name": quoted(category.name)}
+            )
         if key:
             taken[key] = f"the category {category.name}"
     # Initials are dealt first, so that "service" is not left without its s.

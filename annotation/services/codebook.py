@@ -14,16 +14,23 @@ class Codebook:
     def __init__(self, project: Project) -> None:
         rows = list(project.categories.values_list("id", "name", "retired", "merged_into", "former_names"))
         own_names = {pk: name for pk, name, *_ in rows}
+        merges = {pk: merged_into for pk, _, _, merged_into, _ in rows if merged_into}
         self._names: dict[int | None, str | None] = {None: None}
-        self._names |= {pk: own_names[merged_into or pk] for pk, _, _, merged_into, _ in rows}
-        self._ids: dict[str | None, int | None] = {None: None}
-        self._ids |= {name: pk for pk, *_, former_names in rows for name in former_names}
-        self._ids |= {name: pk for pk, name in own_names.items()}
+        for pk in own_names:
+            shown = pk
+            while shown in merges:
+                shown = merges[shown]
+            self._names[pk] = own_names[shown]
+        self._ids: dict[str | None, int | None] = {None: None} | {name: pk for pk, name in own_names.items()}
+        self._former = sorted((edition, name, pk) for pk, *_, former_names in rows for name, edition in former_names)
         self.in_use = {name for _, name, retired, *_ in rows if not retired}
 
-    def current_name(self, category: str | None) -> str | None:
-        """What a category that was since renamed or merged is called now."""
-        return self._names[self._ids[category]] if category in self._ids else category
+    def current_name(self, category: str | None, edition: int | None) -> str | None:
+        """What a category is called now that had this name at this edition of the project, or failing that ever."""
+        former = [(last_edition, pk) for last_edition, name, pk in self._former if name == category]
+        meant: list[int | None] = [pk for last_edition, pk in former if edition is not None and last_edition >= edition]
+        meant += [self._ids[category]] if category in self._ids else [pk for _, pk in reversed(former)]
+        return self._names[meant[0]] if meant else category
 
     def pack(self, opinions: list[Opinion] | None) -> Packed | None:
         if opinions is None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from annotation.database import snapshot
 from annotation.errors import InvalidInputError, quoted
@@ -32,7 +33,10 @@ def export_project(
     """`labels` is an annotator's name, "gold" or "all". The first two give only the reviews that have those labels."""
     export_format = EXPORT_FORMATS[format_name]
     if everything and export_format.one_reading_per_person:
-        raise InvalidInputError(f"{export_format.label} cannot tell drafts and skips from readings. Use JSON Lines.")
+        raise InvalidInputError(
+            gettext("%(format)s cannot tell drafts and skips from readings. Use JSON Lines.")
+            % {"format": export_format.label}
+        )
     findings = Findings()
     with snapshot():
         readings = _chosen_readings(project, labels, everything)
@@ -108,7 +112,7 @@ def _review_record(project: Project, row: Any) -> ReviewRecord:
         language=row["language"] or project.language,
         writer_rating=plain_number(row["writer_rating"]) if rated else None,
         writer_scale=(plain_number(row["writer_low"]), plain_number(row["writer_high"])) if rated else None,
-        scale=None if project.scale == DEFAULT_SCALE else tuple(project.scale),  # type: ignore[arg-type]
+        scale=(project.scale_low, project.scale_high) if project.rates or project.scale != DEFAULT_SCALE else None,
         meta=row["meta"],
         sections=[Section(section["name"], tuple(section["span"])) for section in row["sections"]],
         sentences=list(map(tuple, row["sentences"])),
@@ -142,7 +146,7 @@ def _chosen_readings(project: Project, labels: str, everything: bool) -> QuerySe
         return readings.none()
     user = accounts.find_user(labels)
     if user is None or not readings.filter(annotator=user).exists():
-        raise InvalidInputError(f"{quoted(labels)} has no readings in this project.")
+        raise InvalidInputError(gettext("%(labels)s has no readings in this project.") % {"labels": quoted(labels)})
     return readings.filter(annotator=user)
 
 

@@ -1,19 +1,28 @@
 """A person's own earlier readings, and the notes and replies that go with them."""
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from annotation.models import Project, Reading, User
 from annotation.models.readings import FOR_THE_LEAD, NEEDS_REPLY
 from annotation.services.locks import lock_project
 from annotation.services.queue import new_key
 
+BACK_STEPS = 20
+
 
 def own_readings(project: Project, user: User) -> QuerySet[Reading]:
-    """New replies first, then the latest. A round that a later one replaced is left out."""
+    """New replies first, then the latest. A round that a later one `replaced` is there only if it has a reply."""
     own = Reading.objects.filter(project=project, annotator=user).exclude(state=Reading.State.DRAFT)
     later = own.filter(review=OuterRef("review"), kind=OuterRef("kind"), round__gt=OuterRef("round"), counts=True)
-    return own.filter(~Exists(later)).select_related("review").order_by("-reply_is_new", "-id")
+    shown = own.annotate(replaced=Exists(later)).filter(Q(replaced=False) | Q(reply__gt=""))
+    return shown.select_related("review").order_by("-reply_is_new", "-id")
+
+
+def recent_keys(project: Project, user: User) -> list[str | None]:
+    """Of the readings that Back goes through, oldest first."""
+    revisable = own_readings(project, user).exclude(kind=Reading.Kind.PRACTICE).exclude(key=None).filter(replaced=False)  # type: ignore[misc]
+    return list(revisable.order_by("-id").values_list("key", flat=True)[:BACK_STEPS])[::-1]
 
 
 def show_to_annotator(readings: list[Reading]) -> list[Reading]:

@@ -37,11 +37,6 @@ def find_stored(project: Project, entries: dict[str, Entry], findings: Findings)
             entry = entries[review.external_id]
             if review.text == entry.record.text:
                 stored[review.external_id] = review
-                if entry.record.writer_rating == review.writer_rating and review.writer_high:
-                    entry.record.writer_scale = entry.record.writer_scale or (
-                        review.writer_low or 0,
-                        review.writer_high,
-                    )
             else:
                 findings.fault(
                     entry.place, f"the project has the id {quoted(review.external_id)} with a different text"
@@ -56,7 +51,7 @@ def store(project: Project, log: Import, entries: dict[str, Entry], findings: Fi
     people = _people(entries)
     stored = find_stored(project, entries, findings)
     findings.stop_if_faulty()
-    _join_stored(stored, entries, codebook, summary, findings)
+    _join_stored(project, stored, entries, codebook, summary, findings)
 
     new = [entry for review_id, entry in entries.items() if review_id not in stored]
     insert_rows(Review, (_review_row(project, log, entry) for entry in new))
@@ -144,13 +139,18 @@ def _reading_row(project: Project, annotator_id: int, reading: ReadingRecord, co
 
 
 def _join_stored(
-    stored: dict[str, Review], entries: dict[str, Entry], codebook: Codebook, summary: ImportSummary, findings: Findings
+    project: Project,
+    stored: dict[str, Review],
+    entries: dict[str, Entry],
+    codebook: Codebook,
+    summary: ImportSummary,
+    findings: Findings,
 ) -> None:
     """Add what is new to stored reviews and answers, and take those answers out of the entries."""
     by_id = {review.id: entries[name] for name, review in stored.items()}
     for name, review in stored.items():
         with findings.at(entries[name].place):
-            _join_review(review, entries[name], findings)
+            _join_review(project, review, entries[name], findings)
     for batch in batches([review_id for review_id, entry in by_id.items() if entry.answers]):
         for gold in Gold.objects.filter(review__in=batch):
             if placed := by_id[gold.review_id].answers.pop(None, None):
@@ -171,16 +171,23 @@ def _join_stored(
                     _join_answer(reading, answer, codebook, reading.annotator.username)
 
 
-def _join_review(review: Review, entry: Entry, findings: Findings) -> None:
+def _join_review(project: Project, review: Review, entry: Entry, findings: Findings) -> None:
     record = entry.record
     changes: dict[str, Any] = {}
     if record.writer_rating is not None and record.writer_scale:
-        if review.writer_rating is None:
-            low, high = record.writer_scale
+        if review.writer_rating not in (None, record.writer_rating):
+            cause = f"the project has {review.writer_rating:g} for the review {quoted(record.id)}, of the same text"
+            raise InvalidInputError(cause, "writer_rating")
+        low, high = record.writer_scale
+        if review.writer_high != high:
             changes = {"writer_rating": record.writer_rating, "writer_low": low, "writer_high": high}
-        elif (review.writer_rating, review.writer_high) != (record.writer_rating, record.writer_scale[1]):
-            known = f"{review.writer_rating:g} out of {review.writer_high:g}"
-            raise InvalidInputError(f"the project has {known} for the id {quoted(record.id)}", "writer_rating")
+            if review.writer_high:
+                findings.notice(
+                    f"A writer's rating that was out of {review.writer_high:g} is now out of {high:g}", entry.place
+                )
+    if record.language and record.language != (review.language or project.language):
+        changes["language"] = record.language
+        findings.notice(f"A review's language is now {record.language}; its sentences stay as they were", entry.place)
     if record.meta.keys() - review.meta.keys():
         changes["meta"] = record.meta | review.meta
     if any(review.meta.get(key, value) != value for key, value in record.meta.items()):

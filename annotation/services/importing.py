@@ -48,9 +48,12 @@ def import_files(
         raise BadFileError(Fault(", ".join(source.name for source in sources), "there is no review with text in it"))
     stored = find_stored(project, entries, findings) if project else {}
     for review_id, entry in entries.items():
-        if project and language != project.language:
+        known = stored.get(review_id)
+        if project and options.language:
             entry.record.language = entry.record.language or language
-        intake.complete(entry, language, findings, stored[review_id].sentences if review_id in stored else None)
+        if known and known.writer_high and not options.writer_scale and not entry.record.writer_scale:
+            entry.record.writer_scale = (known.writer_low or 0, known.writer_high)
+        intake.complete(entry, language, findings, known.sentences if known else None)
     scale = _settle_scales(project, entries.values(), options, findings)
 
     # Reading and checking come first, because annotators' saves wait for this transaction.
@@ -84,7 +87,7 @@ def _settle_scales(
     project: Project | None, entries: Collection[Entry], options: ImportOptions, findings: Findings
 ) -> Scale:
     findings.stop_if_faulty()
-    scale = options.scale or (project.scale if project else rating_scales.scale_of_new_project(entries, findings))
+    scale = options.scale or rating_scales.unstated_readers_scale(entries, project.scale if project else None, findings)
     rating_scales.check_readers_ratings(entries, scale, findings)
     rating_scales.settle_writers_scale(entries, options.writer_scale, scale, findings)
     findings.stop_if_faulty()

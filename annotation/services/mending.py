@@ -1,6 +1,7 @@
 """Changing where a review's sentences part, in a running study. No span moves."""
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from annotation.errors import InvalidInputError, quoted
 from annotation.models import Gold, PastReading, Project
@@ -53,5 +54,6 @@ def _refuse_cut_targets(text: str, opinions: list[Opinion], sentences: list[Span
             (start, end), (first, last) = opinion.target, sentences[opinion.sentence]
             if start < first or end > last:
                 raise InvalidInputError(
-                    f"Someone marked {quoted(text[start:end])} as a target, so it must stay on one line."
+                    gettext("Someone marked %(words)s as a target, so it must stay on one line.")
+                    % {"words": quoted(text[start:end])}
                 )

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from annotation.models import Membership, Project, Reading, User
 from annotation.services import queue
+from annotation.services.access import people_at_work
 
 PACE_DAYS = 7
 
@@ -77,7 +78,8 @@ def forecast(project: Project, progress: Progress) -> Forecast:
     began = counted.aggregate(first=Min("submitted_at"))["first"]
     recent = counted.filter(submitted_at__gte=_start_of_pace_window())
     totals = recent.aggregate(n=Count("*"), timed=Count("seconds"), seconds=Sum("seconds"))
-    sent_back = project.readings.filter(kind=Reading.Kind.STUDY, state=Reading.State.DRAFT, round__gt=1).count()
+    later_rounds = project.readings.filter(kind=Reading.Kind.STUDY, state=Reading.State.DRAFT, round__gt=1)
+    sent_back = later_rounds.filter(annotator__in=people_at_work(project)).count()
     left = progress.slots - progress.filled_slots + sent_back
     per_day = totals["n"] / min((today - began.date()).days + 1, PACE_DAYS) if totals["n"] else None
     return Forecast(
@@ -112,15 +114,16 @@ def work_by_person(project: Project, only: User | None = None) -> list[Work]:
     return sorted(work.values(), key=lambda person: (-person.recent, -person.study, person.name))
 
 
-def own_progress(project: Project, user: User) -> dict[str, int]:
-    """Checks and repeats count like any other reading, so that the figures do not give them away."""
-    own = project.readings.filter(annotator=user)
+def own_progress(project: Project, user: User) -> dict[str, int | None]:
+    """What is left is not told while there are checks or repeats: it would stand still on each of them."""
+    done = project.readings.filter(annotator=user, state=Reading.State.SUBMITTED).count()
+    if project.check_percent or project.repeat_percent:
+        return {"done": done, "left": None}
     left = queue.open_reviews(project, user).count()
     quota = queue.left_of_quota(project, user)
-    drafts = queue.open_drafts(project, user).count()
     return {
-        "done": own.filter(state=Reading.State.SUBMITTED).count(),
-        "left": min(left, left if quota is None else quota) + drafts,
+        "done": done,
+        "left": (left if quota is None else min(left, quota)) + queue.open_drafts(project, user).count(),
     }
 
 
@@ -129,9 +132,12 @@ def _progress_of_everyone(project: Project) -> Progress:
     began = Exists(project.readings.filter(annotator=OuterRef("user"), counts=True))
     team = project.memberships.filter(Q(role=Membership.Role.ANNOTATOR) | began, user__is_active=True).values("user")
     size, reviews = team.count(), project.reviews.filter(slots_wanted__gt=0).count()
-    read = project.readings.filter(counts=True, annotator__in=team, review__slots_wanted__gt=0)
-    finished = read.values("review").annotate(n=Count("*")).filter(n=size).count()
-    return Progress(reviews=reviews, finished_reviews=finished, filled_slots=read.count(), slots=reviews * size)
+    theirs = project.readings.filter(annotator__in=team, review__slots_wanted__gt=0)
+    skips = Q(state=Reading.State.SKIPPED, kind=Reading.Kind.STUDY, round=1)  # Nobody else can read it for them.
+    finished = theirs.filter(Q(counts=True) | skips).values("review").annotate(n=Count("*")).filter(n=size).count()
+    return Progress(
+        reviews, finished, theirs.filter(counts=True).count(), reviews * size - theirs.filter(skips).count()
+    )
 
 
 def _start_of_pace_window() -> datetime:

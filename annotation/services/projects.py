@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.text import slugify
+from django.utils.translation import gettext
 
 from annotation.errors import InvalidInputError, quoted
 from annotation.languages import clean_language
@@ -22,14 +23,18 @@ def get_project(slug: str) -> Project:
     project = Project.objects.filter(slug=slug_of(slug)).first()
     if project is None:
         known = ", ".join(Project.objects.values_list("slug", flat=True)[:30]) or "none yet"
-        raise InvalidInputError(f"There is no project {quoted(slug)}. Projects: {known}.")
+        raise InvalidInputError(
+            gettext("There is no project %(slug)s. Projects: %(known)s.") % {"slug": quoted(slug), "known": known}
+        )
     return project
 
 
 def slug_of(name: str) -> str:
     slug = slugify(name, allow_unicode=True)[:70]
     if not slug:
-        raise InvalidInputError(f"{quoted(name)} cannot name a project; use letters or digits.")
+        raise InvalidInputError(
+            gettext("%(name)s cannot name a project; use letters or digits.") % {"name": quoted(name)}
+        )
     return slug
 
 
@@ -57,7 +62,7 @@ def update_project(project: Project, **settings: Any) -> Project:
     for name, value in settings.items():
         setattr(project, name, value)
     if project.scale != old_scale and has_ratings(project):
-        raise InvalidInputError("The scale cannot change under existing ratings.")
+        raise InvalidInputError(gettext("The scale cannot change under existing ratings."))
     _validate_and_save(project)
     if project.polarities != old_polarities:
         categories.free_reserved_keys(project)
@@ -97,7 +102,10 @@ def _validate_and_save(project: Project) -> None:
     project.polarities = [clean_name(name, "polarity") for name in project.polarities]
     if not 0 < len(project.polarities) <= MAX_POLARITIES:
         found = ", ".join(quoted(name, 20) for name in project.polarities[: MAX_POLARITIES + 1])
-        raise InvalidInputError(f"A project has from 1 to {MAX_POLARITIES} polarities. These are: {found or 'none'}.")
+        raise InvalidInputError(
+            gettext("A project has from 1 to %(most)s polarities. These are: %(found)s.")
+            % {"most": MAX_POLARITIES, "found": found or "none"}
+        )
     refuse_repeats(project.polarities, "polarities")
     try:
         project.full_clean()

@@ -4,6 +4,7 @@ import secrets
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils.translation import gettext
 
 from annotation.errors import ConflictError
 from annotation.models import Project, Reading, Review, User
@@ -17,9 +18,13 @@ _IDLE = Q(kind=Reading.Kind.STUDY, version=0, lease_until__isnull=True)
 
 def check_ready(project: Project) -> None:
     if project.paused:
-        raise ConflictError("This project is paused. Your work is saved, and you can go on once its lead resumes it.")
+        raise ConflictError(
+            gettext("This project is paused. Your work is saved, and you can go on once its lead resumes it.")
+        )
     if project.marks_opinions and not project.categories.filter(retired=False).exists():
-        raise ConflictError("This project has no categories yet. Its lead must add them before annotation starts.")
+        raise ConflictError(
+            gettext("This project has no categories yet. Its lead must add them before annotation starts.")
+        )
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.http import Http404
 from django.utils import timezone
+from django.utils.translation import gettext
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -29,7 +30,8 @@ class Change(Struct, kw_only=True):
     opinions: list[Opinion] | None = None
     seconds: Seconds | None = None
     note: Annotated[str, Meta(max_length=2000)] = ""
-    # The version of the guidelines, and the split into sentences, that the annotator had. By default, the latest.
+    # The settings, guidelines and split into sentences that the annotator had. By default, the latest.
+    edition: int | None = None
     guidelines: Counter | None = None
     split: Annotated[int, Meta(ge=0)] | None = None
 
@@ -44,7 +46,7 @@ def find_own(project: Project, user: User, key: str) -> Reading:
     try:
         return Reading.objects.select_related("review").get(key=key, annotator=user, project=project)
     except Reading.DoesNotExist:
-        raise Http404("You were given no review with this key.") from None
+        raise Http404(gettext("You were given no review with this key.")) from None
 
 
 @transaction.atomic
@@ -62,19 +64,20 @@ def save_reading(project: Project, user: User, key: str, change: Change) -> Read
     if reading.version > 0 and sent == (reading.state, reading.rating, stored, reading.note):
         return reading
     if change.version != reading.version:
-        raise StaleReadingError("This reading was changed elsewhere, perhaps in another tab.", reading)
+        raise StaleReadingError(gettext("This reading was changed elsewhere, perhaps in another tab."), reading)
     if reading.state == Reading.State.SUBMITTED and change.state != "submitted":
-        raise StaleReadingError("This reading is submitted. It can only be submitted again.", reading)
+        raise StaleReadingError(gettext("This reading is submitted. It can only be submitted again."), reading)
     if reading.state == Reading.State.SUBMITTED and reading.kind == Reading.Kind.PRACTICE:
-        raise InvalidInputError("A practice reading cannot change once its answer was shown.")
+        raise InvalidInputError(gettext("A practice reading cannot change once its answer was shown."))
     _check_rating(project, change, reading.rating)
     _check_labels(project, opinions or [], stored or [], codebook, final=change.state == "submitted")
 
     keep_history(reading, user)
+    is_revision = reading.counts
     if change.state == "draft":
         slots.hold(project, reading)
     elif change.state == "skipped":
-        slots.release(Reading.objects.filter(id=reading.id))
+        slots.release(project, Reading.objects.filter(id=reading.id))
         reading.lease_until = None
     else:
         _submit(project, reading, change.guidelines)
@@ -86,6 +89,8 @@ def save_reading(project: Project, user: User, key: str, change: Change) -> Read
     reading.prefetched = False
     reading.version += 1
     reading.save()
+    if is_revision:
+        _refill_later_round(reading)
     if change.state != "draft":
         announce_change(project)
     return reading
@@ -105,14 +110,23 @@ def restore(project: Project, lead: User, reading_id: int, version: int) -> None
     submitted = PastReading.objects.filter(reading__project=project, state=Reading.State.SUBMITTED)
     past = submitted.filter(reading=reading_id, version=version).select_related("reading").first()
     if past is None:
-        raise InvalidInputError("This reading has no such submitted version.")
+        raise InvalidInputError(gettext("This reading has no such submitted version."))
     reading = past.reading
     keep_history(reading, lead)
     for name in _RESTORED:
         setattr(reading, name, getattr(past, name))
     reading.version += 1
     reading.save()
+    _refill_later_round(reading)
     announce_change(project)
+
+
+def _refill_later_round(reading: Reading) -> None:
+    """A new round that starts from this answer, and is not begun, follows a change to it."""
+    later = Reading.objects.filter(review=reading.review_id, annotator=reading.annotator_id, round__gt=reading.round)
+    if reading.counts:
+        prefilled = later.filter(kind=Reading.Kind.STUDY, version=0).exclude(rating=None, opinions=None)
+        prefilled.update(rating=reading.rating, opinions=reading.opinions)
 
 
 def _submit(project: Project, reading: Reading, guidelines_seen: int | None) -> None:
@@ -144,14 +158,19 @@ def _placed_opinions(project: Project, reading: Reading, change: Change, codeboo
     if not project.marks_opinions:
         stored = codebook.unpack(reading.opinions)  # From an import, or from before the task was switched off.
         if change.opinions and change.opinions != stored:
-            raise InvalidInputError("this project does not mark opinions", "opinions")
+            raise InvalidInputError(gettext("this project does not mark opinions"), "opinions")
         return stored
     if change.opinions is None:
         if change.state == "submitted":
-            raise InvalidInputError("a submitted reading needs its opinions, or [] if there are none", "opinions")
+            raise InvalidInputError(
+                gettext("a submitted reading needs its opinions, or [] if there are none"), "opinions"
+            )
         return None
     review = reading.review
-    opinions = [replace(opinion, category=codebook.current_name(opinion.category)) for opinion in change.opinions]
+    opinions = [
+        replace(opinion, category=codebook.current_name(opinion.category, change.edition))
+        for opinion in change.opinions
+    ]
     if change.split is not None and change.split < len(review.earlier_splits):
         seen = review.earlier_splits[change.split]
         opinions = renumber(place_opinions(opinions, review.text, seen), seen, review.sentences)
@@ -161,11 +180,11 @@ def _placed_opinions(project: Project, reading: Reading, change: Change, codeboo
 def _check_rating(project: Project, change: Change, stored: int | None) -> None:
     if change.rating is None:
         if project.rates and change.state == "submitted":
-            raise InvalidInputError("a submitted reading needs a rating", "rating")
+            raise InvalidInputError(gettext("a submitted reading needs a rating"), "rating")
     elif project.rates:
         project.scale.whole_rating(change.rating)
     elif change.rating != stored:
-        raise InvalidInputError("this project does not rate reviews", "rating")
+        raise InvalidInputError(gettext("this project does not rate reviews"), "rating")
 
 
 def _check_labels(
@@ -180,9 +199,14 @@ def _check_labels(
     for index, opinion in enumerate(opinions):
         for part, names in allowed.items():
             if (name := getattr(opinion, part)) not in names:
-                raise InvalidInputError(f"{quoted(name)} is not a {part} of this project", f"opinions[{index}].{part}")
+                raise InvalidInputError(
+                    gettext("%(name)s is not a %(part)s of this project") % {"name": quoted(name), "part": part},
+                    f"opinions[{index}].{part}",
+                )
         for part in required:
             if getattr(opinion, part) is None:
-                raise InvalidInputError(f"this project requires a {part}", f"opinions[{index}].{part}")
+                raise InvalidInputError(
+                    gettext("this project requires a %(part)s") % {"part": part}, f"opinions[{index}].{part}"
+                )
         if (opinion.unplaced_target or opinion.unplaced_terms) and opinion not in stored:
-            raise InvalidInputError("targets and terms must be given as offsets", f"opinions[{index}]")
+            raise InvalidInputError(gettext("targets and terms must be given as offsets"), f"opinions[{index}]")

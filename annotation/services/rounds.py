@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
-from annotation.models import Project, Reading, Review, User
+from annotation.models import Project, Reading, Review
 from annotation.names import name_key
 from annotation.records import WRITER
+from annotation.services.access import people_at_work
 from annotation.services.locks import lock_project
 
 
@@ -18,7 +19,7 @@ def send_back(project: Project, reviews: QuerySet[Review], *, only: Sequence[str
     The earlier round stays, and counts until the new one is submitted. Returns how many were sent back.
     """
     lock_project(project.id)
-    people = User.objects.filter(Q(memberships__project=project) | Q(is_admin=True), is_active=True)
+    people = people_at_work(project)
     if names := [name_key(name) for name in only if name != WRITER]:
         people = people.filter(name_key__in=names)
     own = Reading.objects.filter(review=OuterRef("review"), annotator=OuterRef("annotator"))

@@ -6,12 +6,13 @@ Everything here is called with the project locked.
 from collections.abc import Iterable
 from datetime import timedelta
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotation.models import Project, Reading, Review
 from annotation.models.reviews import HAS_FREE_SLOT
+from annotation.services.locks import announce_change
 
 PREFETCH_LEASE_MINUTES = 5
 HOLDS_SLOT = Q(counts=True) | Q(lease_until__isnull=False)
@@ -21,10 +22,8 @@ def hold(project: Project, reading: Reading, *, ahead: bool = False) -> bool:
     """Renew the reading's lease, or take a free slot for it. The caller saves the reading."""
     if reading.kind != Reading.Kind.STUDY:
         return False
-    if reading.lease_until is None and not _has_earlier_round(reading):
-        has_room = Review.objects.filter(HAS_FREE_SLOT, id=reading.review_id)
-        if not has_room.update(slots_taken=F("slots_taken") + 1):
-            return False
+    if reading.lease_until is None and not _has_earlier_round(reading) and not _take_slot(reading):
+        return False
     minutes = min(PREFETCH_LEASE_MINUTES, project.lease_minutes) if ahead else project.lease_minutes
     reading.lease_until = timezone.now() + timedelta(minutes=minutes)
     return True
@@ -33,9 +32,11 @@ def hold(project: Project, reading: Reading, *, ahead: bool = False) -> bool:
 def take_from_prefetch(project: Project, reading: Reading) -> bool:
     """Take a slot that someone holds for a review which they have not been shown yet."""
     spare = yielding(project).filter(review=reading.review_id).exclude(annotator=reading.annotator_id).first()
-    if spare is not None:
-        release(Reading.objects.filter(id=spare.id))
-    return spare is not None and hold(project, reading)
+    if spare is None:
+        return False
+    Reading.objects.filter(id=spare.id).update(lease_until=None)
+    recount([reading.review_id])
+    return hold(project, reading)
 
 
 def yielding(project: Project) -> QuerySet[Reading]:
@@ -44,21 +45,38 @@ def yielding(project: Project) -> QuerySet[Reading]:
 
 
 def release_expired(project: Project) -> None:
-    release(Reading.objects.filter(project=project, lease_until__lt=timezone.now()))
+    release(project, Reading.objects.filter(project=project, lease_until__lt=timezone.now()))
 
 
-def release(readings: QuerySet[Reading]) -> None:
+def release(project: Project, readings: QuerySet[Reading]) -> None:
     """End these readings' leases. Their drafts stay, for a person who comes back."""
     leased = readings.filter(lease_until__isnull=False)
     if review_ids := list(leased.values_list("review", flat=True)):
         leased.update(lease_until=None)
         recount(review_ids)
+        seat_surplus(project, Reading.objects.filter(review__in=review_ids))
+
+
+def seat_surplus(project: Project, readings: QuerySet[Reading]) -> None:
+    """Work that came too late for a slot takes one that is free after all. Its annotator cannot be asked again."""
+    has_read = Reading.objects.filter(
+        review=OuterRef("review"), annotator=OuterRef("annotator"), kind=Reading.Kind.STUDY
+    )
+    waiting = readings.filter(~Exists(has_read), kind=Reading.Kind.SURPLUS, submitted_at__isnull=False)
+    for reading in waiting.filter(review__slots_taken__lt=F("review__slots_wanted")).order_by("submitted_at"):
+        if _take_slot(reading):
+            Reading.objects.filter(id=reading.id).update(kind=Reading.Kind.STUDY, counts=True)
+            announce_change(project)
 
 
 def recount(review_ids: Iterable[int]) -> None:
     holders = Reading.objects.filter(HOLDS_SLOT, review=OuterRef("id"))
     people = holders.values("review").annotate(people=Count("annotator", distinct=True)).values("people")
     Review.objects.filter(id__in=review_ids).update(slots_taken=Coalesce(Subquery(people), 0))
+
+
+def _take_slot(reading: Reading) -> bool:
+    return bool(Review.objects.filter(HAS_FREE_SLOT, id=reading.review_id).update(slots_taken=F("slots_taken") + 1))
 
 
 def _has_earlier_round(reading: Reading) -> bool:

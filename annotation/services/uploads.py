@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError, transaction
@@ -37,9 +38,7 @@ def import_waiting(project: Project) -> None:
     for upload in waiting.order_by("id"):
         try:
             sources = [_load(*names) for names in zip(upload.file_names, upload.stored_names, strict=True)]
-            if upload.options.get("writer_scale"):
-                upload.options["writer_scale"] = tuple(upload.options["writer_scale"])
-            import_files(project.slug, sources, ImportOptions(**upload.options), upload)
+            import_files(project.slug, sources, msgspec.convert(upload.options, ImportOptions), upload)
         except DatabaseError:
             raise  # The job is tried again.
         except Exception as error:

@@ -29,6 +29,7 @@ def annotate(request: Visit, project: Project) -> HttpResponse:
         "edition": project.edition,
         "guidelines": guidelines.version,
         "progress": progress.own_progress(project, request.user),
+        "recent": history.recent_keys(project, request.user),
         "scale": list(project.scale.points) if project.rates else None,
         "marksOpinions": project.marks_opinions,
         "marksTerms": project.marks_terms,

@@ -4,6 +4,11 @@ import { sameSpan } from "./text.js";
 /** @param {Opinion} opinion */
 export const isBlank = (opinion) => !(opinion.target || opinion.unplaced_target || opinion.category || opinion.polarity);
 
+/** The answer without a task that the project does not have, or no longer has. */
+export function forTasks(answer, { scale, marksOpinions }) {
+  return { ...answer, rating: scale ? answer.rating : null, opinions: marksOpinions ? answer.opinions : null };
+}
+
 /** One reading as it is being made, with undo. It knows nothing of the page. */
 export class Editor {
   /**

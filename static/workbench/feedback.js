@@ -1,6 +1,7 @@
 /** @import {Answer} from "./types.js" */
 import { describe } from "./cards.js";
 import { byId, element } from "./dom.js";
+import { DOUBLE_PRESS_MS } from "./keyboard.js";
 import { sameSpan } from "./text.js";
 
 /**
@@ -23,6 +24,9 @@ export function showFeedback(text, own, gold) {
   }
   byId("feedback-rows").replaceChildren(...rows);
   const dialog = byId("feedback");
+  const shown = performance.now();
+  // A second press of the Enter that submitted must not close it unread.
+  dialog.onkeydown = (event) => event.key === "Enter" && performance.now() - shown < DOUBLE_PRESS_MS && event.preventDefault();
   dialog.showModal();
   return new Promise((resolve) => (dialog.onclose = resolve));
 }

@@ -1,3 +1,5 @@
+export const DOUBLE_PRESS_MS = 400;
+
 const SYMBOLS = {
   "?": "keys", "/": "findCategory", "=": "sameTarget", ",": "retarget", ".": "characters",
   "<": "back", ">": "skip", "*": "note",

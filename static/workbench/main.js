@@ -1,12 +1,24 @@
 import { byId } from "./dom.js";
-import { listenToKeys } from "./keyboard.js";
+import { DOUBLE_PRESS_MS, listenToKeys } from "./keyboard.js";
 import { Session } from "./session.js";
 
 /** @type {import("./types.js").Settings} */
 const settings = JSON.parse(byId("settings").textContent);
 const quick = byId("quick");
-const session = new Session(settings, () => quick?.checked && session.submit());
+const session = new Session(settings, submitIfQuick);
 const { bench } = session;
+
+let quickTimer;
+function submitIfQuick(rating) {
+  clearTimeout(quickTimer);
+  if (!quick?.checked) return false;
+  const { current } = session;
+  const submit = () => session.current === current && session.isEditable && session.submit();
+  // People type 10 as 1 and 0.
+  if (rating === 1 && settings.scale.includes(10)) quickTimer = setTimeout(submit, 2 * DOUBLE_PRESS_MS);
+  else submit();
+  return true;
+}
 
 function ask(name, onAnswer) {
   const [dialog, input] = [byId(name), byId(`${name}-text`)];

@@ -1,5 +1,6 @@
 /** @import {Settings, Work} from "./types.js" */
 import { call } from "./api.js";
+import { forTasks } from "./editor.js";
 
 const DRAFT_DELAY_MS = 600;
 const RETRY_MS = 2000;
@@ -18,7 +19,8 @@ const RETRY_MS = 2000;
 export class Outbox {
   /**
    * @param {Settings} settings
-   * @param {{onStatus: () => void, onSaved: (key: string, work: Work, answer: Object) => void}} listeners
+   * @param {{onStatus: () => void, onRefused: (key: string) => void,
+   *          onSaved: (key: string, work: Work, answer: Object) => void}} listeners
    */
   constructor(settings, listeners) {
     this.settings = settings;
@@ -102,6 +104,7 @@ export class Outbox {
       if (status === 200 && isLatest) this.discard(entry.key);
       else this.#store(entry);
       if (status === 200) this.listeners.onSaved(entry.key, work, data);
+      else if (entry.problem) this.listeners.onRefused(entry.key);
       this.listeners.onStatus();
     }
   }
@@ -113,7 +116,7 @@ export class Outbox {
       for (const name of names) {
         const entry = JSON.parse(storage.getItem(name));
         if (this.entries.has(entry.key)) continue;
-        this.entries.set(entry.key, { ...entry, problem: null });
+        this.entries.set(entry.key, { ...entry, work: forTasks(entry.work, this.settings), problem: null });
         this.#store(entry);
         if (this.isStored) storage.removeItem(name);
       }

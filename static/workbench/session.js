@@ -3,6 +3,7 @@ import { call } from "./api.js";
 import { Clock } from "./clock.js";
 import { actionButton, byId, element } from "./dom.js";
 import { showFeedback } from "./feedback.js";
+import { DOUBLE_PRESS_MS } from "./keyboard.js";
 import { Outbox } from "./outbox.js";
 import { drawStatus } from "./status.js";
 import { ReviewText } from "./text.js";
@@ -18,13 +19,20 @@ export class Session {
     this.settings = settings;
     this.clock = new Clock();
     this.bench = new Workbench(settings, { onEdit: () => this.#edited(), onRate });
-    this.outbox = new Outbox(settings, { onStatus: () => this.#drawStatus(), onSaved: (...saved) => this.#saved(...saved) });
+    this.outbox = new Outbox(settings, {
+      onStatus: () => drawStatus(this),
+      onSaved: (...saved) => this.#saved(...saved),
+      onRefused: (key) => this.#refused(key),
+    });
     /** @type {?Assignment} */
     this.current = this.upcoming = null;
-    this.finished = []; // Keys, oldest first.
-    this.practised = new Map(); // Submitted practice, which gets feedback and cannot be revised.
+    this.trail = [...settings.recent]; // The keys that Back goes through, oldest first.
+    this.confirmed = new Set(); // Handed in and saved. An answer of the queue that was on its way can still list them.
     this.isHandedIn = false; // The reading on the page is on its way, and there is no other to show yet.
     this.isRevisit = false; // It was opened by the person, not given by the queue.
+    this.isOutdated = false; // The lead has changed the settings that this page was given.
+    this.handedInAt = -Infinity;
+    this.counted = new Map();
     this.asking = Promise.resolve();
   }
 
@@ -33,12 +41,16 @@ export class Session {
   }
 
   async start(key) {
+    this.isStarting = true;
     await this.outbox.flush();
-    if (!(key && (await this.open(key)))) this.#askQueue();
+    this.isStarting = false;
+    const first = key ?? this.#firstRefused();
+    if (!(first && (await this.open(first)))) this.#askQueue();
   }
 
   submit() {
-    if (this.bench.isReadyToSubmit()) this.#handIn({ ...this.#work(), state: "submitted" });
+    const isDoublePress = !this.isEdited && performance.now() - this.handedInAt < DOUBLE_PRESS_MS;
+    if (!isDoublePress && this.bench.isReadyToSubmit()) this.#handIn({ ...this.#work(), state: "submitted" });
   }
 
   skip(reason) {
@@ -46,17 +58,26 @@ export class Session {
   }
 
   back() {
-    const position = this.isRevisit ? this.finished.indexOf(this.current?.key) : this.finished.length;
-    if (position > 0) this.open(this.finished[position - 1]);
+    const position = this.trail.indexOf(this.current?.key);
+    const key = position < 0 ? this.trail.at(-1) : this.trail[position - 1];
+    if (key) this.open(key);
   }
 
-  /** Shows one of the person's own readings. */
+  /** Shows one of the person's own readings. False if something else must go on the page. */
   async open(key) {
     await this.outbox.flush();
-    const { status, data, outage } = await call("GET", `${this.settings.api}reviews/${key}/reading/`);
-    if (status === 200) this.#show(data, true);
-    else if (this.current) this.bench.warn(outage ? gettext("That reading cannot be opened until the server is back.") : data.detail);
-    return status === 200;
+    const { status, data, outage } = await this.#fetch(key);
+    if (status !== 200) {
+      if (this.current) this.bench.warn(outage ? gettext("That reading cannot be opened until the server is back.") : data.detail);
+      return false;
+    }
+    if (data.practice && data.reading.state === "submitted") {
+      this.#giveFeedback(key);
+      return false;
+    }
+    this.isOutdated ||= data.edition > this.settings.edition;
+    if (!this.#reloadIfOutdated(key)) this.#show(data, true);
+    return true;
   }
 
   leaveRevisit() {
@@ -77,78 +98,119 @@ export class Session {
 
   discard(key) {
     this.outbox.discard(key);
-    this.finished = this.finished.filter((other) => other !== key);
-    this.practised.delete(key);
     if (key === this.current?.key) this.open(key);
     else this.#askQueue();
   }
 
+  #fetch(key) {
+    return call("GET", `${this.settings.api}reviews/${key}/reading/`);
+  }
+
   #work() {
-    const seen = { guidelines: this.settings.guidelines, split: this.current.split };
-    return { ...this.bench.answer, ...seen, state: "draft", seconds: this.clock.seconds };
+    const { edition, guidelines } = this.settings;
+    return { ...this.bench.answer, edition, guidelines, split: this.current.split, state: "draft", seconds: this.clock.seconds };
   }
 
   #edited() {
-    this.isTouched = true;
+    this.isEdited = true;
     this.outbox.put(this.current.key, this.#work(), this.current.reading.state !== "draft");
   }
 
   #handIn(work) {
-    const { key, practice, reading } = this.current;
-    const { progress } = this.settings;
-    if (work.state === "submitted" && reading.state !== "submitted" && !this.finished.includes(key)) progress.done++;
-    if (reading.state === "draft" && !this.finished.includes(key)) progress.left = Math.max(progress.left - 1, 0);
-    if (practice && work.state === "submitted") this.practised.set(key, this.current);
-    else if (!this.finished.includes(key)) this.finished.push(key);
-    const next = this.isRevisit || practice ? null : this.upcoming;
-    this.upcoming = null;
-    this.isRevisit = false;
+    const { key, practice } = this.current;
+    if (!practice && !this.trail.includes(key)) this.trail.push(key);
+    const next = this.isRevisit || this.isOutdated || practice ? null : this.upcoming;
+    this.#count(work);
+    Object.assign(this, { upcoming: null, isRevisit: false, handedInAt: performance.now() });
     this.outbox.put(key, work);
     if (next) this.#show(next);
     else this.#setHandedIn(true);
   }
 
-  async #saved(key, work, answer) {
-    if (work.state === "draft") return;
-    const practised = this.practised.get(key);
-    if (answer.gold && practised) this.asking = this.asking.then(() => showFeedback(new ReviewText(practised), work, answer.gold));
-    this.#askQueue();
+  /** Keeps the figures in the top bar going without asking the server. */
+  #count({ state }) {
+    const { key, reading } = this.current;
+    const { progress } = this.settings;
+    const before = this.counted.get(key) ?? reading.state;
+    if (state === "submitted" && before !== "submitted") progress.done++;
+    if (before === "draft" && progress.left) progress.left--;
+    this.counted.set(key, state);
   }
 
-  #askQueue() {
-    clearTimeout(this.timer);
+  #saved(key, work, answer) {
+    if (work.state === "draft") return;
+    this.confirmed.add(key);
+    if (answer.gold) this.#giveFeedback(key);
+    if (!this.isStarting) this.#askQueue();
+  }
+
+  #refused(key) {
+    if (this.isHandedIn && key === this.current?.key) {
+      this.isRevisit = true;
+      this.#setHandedIn(false);
+    }
+    // The cause may be a change of settings, which the queue's answer tells.
+    if (!this.isStarting) this.#askQueue();
+  }
+
+  #firstRefused() {
+    return [...this.outbox.entries.values()].find(({ problem }) => problem)?.key;
+  }
+
+  /** The queue is not asked again until the person has closed it. */
+  #giveFeedback(key) {
     this.asking = this.asking.then(async () => {
-      const { status, data, outage } = await call("POST", `${this.settings.api}next/`, { upcoming: true });
-      this.outage = outage ?? null;
-      if (!outage) this.#receive(status === 200 ? [data, data.upcoming] : [], status > 204 && data.detail);
-      clearTimeout(this.timer);
-      if (outage || !this.current) this.timer = setTimeout(() => this.#askQueue(), outage ? RETRY_MS : LOOK_AGAIN_MS);
-      this.#drawStatus();
+      const { data } = await this.#fetch(key);
+      if (data?.gold) await showFeedback(new ReviewText(data), data.reading, data.gold);
     });
   }
 
-  /** The answer can be older than the person's last submit, which it then still lists. */
+  #askQueue() {
+    this.asking = this.asking.then(async () => {
+      const { status, data, outage } = await call("POST", `${this.settings.api}next/`, { upcoming: true });
+      this.outage = outage ?? null;
+      if (!outage) this.#receive(status === 200 ? [data, data.upcoming].filter(Boolean) : [], status > 204 && data.detail);
+      clearTimeout(this.timer);
+      if (outage || !this.current) this.timer = setTimeout(() => this.#askQueue(), outage ? RETRY_MS : LOOK_AGAIN_MS);
+      drawStatus(this);
+    });
+  }
+
   #receive(assignments, refusal) {
-    const isOnItsWay = (key) => (this.outbox.entries.get(key)?.work.state ?? "draft") !== "draft";
-    const isFinished = (key) => this.finished.includes(key) || this.practised.has(key);
-    const offered = assignments.filter((given) => given && !isFinished(given.key) && !isOnItsWay(given.key));
+    const { entries } = this.outbox;
     const key = this.current?.key;
-    const isIdle = !this.outbox.entries.size && !(this.isEditable && (this.isTouched || this.isRevisit));
-    if (isIdle && assignments[0]?.edition > this.settings.edition) return location.reload();
-    const stays = this.isEditable && (this.isRevisit || this.isTouched || offered.some((given) => given.key === key));
-    if (stays) this.upcoming = offered.find((given) => given.key !== key) ?? null;
-    else if (offered.length) {
+    const isInUse = this.isEditable && (this.isRevisit || this.isEdited || this.current.reading.version > 0 || entries.has(key));
+    this.isOutdated ||= assignments[0]?.edition > this.settings.edition;
+    const isStuck = Boolean(entries.get(key)?.problem);
+    if ((!isInUse || isStuck) && this.#reloadIfOutdated(isStuck ? key : null)) return;
+
+    const isOnItsWay = (given) => (entries.get(given.key)?.work.state ?? "draft") !== "draft";
+    const offered = assignments.filter((given) => !this.confirmed.has(given.key) && !isOnItsWay(given));
+    const isAwaited = assignments.length > 0 || [...entries.values()].some((entry) => !entry.held && !entry.problem);
+    if (isInUse || (this.isEditable && offered.some((given) => given.key === key))) {
+      this.upcoming = offered.find((given) => given.key !== key) ?? null;
+    } else if (offered.length) {
       this.upcoming = offered[1] ?? null;
       this.#show(offered[0]);
-    } else if (!this.outbox.entries.has(key) && !assignments.some((given) => given?.key === key && !isOnItsWay(key))) {
+    } else if (this.#firstRefused()) {
+      this.open(this.#firstRefused()).then((isOpen) => isOpen || this.#showInterlude(refusal || ""));
+    } else if (!isAwaited) {
       this.#showInterlude(refusal || gettext("Nothing is left for you to read. Thank you! If more comes, it appears here."));
     }
   }
 
+  /** Unsent work is in the browser's storage, and the new page takes it up. */
+  #reloadIfOutdated(key) {
+    if (!this.isOutdated || (this.outbox.entries.size && !this.outbox.isStored)) return false;
+    this.#setHandedIn(true);
+    history.replaceState(null, "", key ? `#${key}` : location.pathname);
+    location.reload();
+    return true;
+  }
+
   #show(assignment, isRevisit = false) {
-    const unsent = this.outbox.entries.get(assignment.key);
-    const work = unsent?.work ?? assignment.reading;
-    Object.assign(this, { current: assignment, isRevisit, isTouched: Boolean(unsent) || assignment.reading.version > 0 });
+    const work = this.outbox.entries.get(assignment.key)?.work ?? assignment.reading;
+    Object.assign(this, { current: assignment, isRevisit, isEdited: false });
     this.outbox.opened(assignment.key, assignment.reading.version);
     byId("interlude").hidden = true;
     byId("sheet").hidden = byId("dock").hidden = false;
@@ -156,41 +218,35 @@ export class Session {
     this.#drawLabels();
     this.clock.start(work.seconds ?? 0);
     this.bench.show(assignment, work);
-    this.#drawStatus();
+    drawStatus(this);
   }
 
   #showInterlude(message) {
     this.current = this.upcoming = null;
     byId("sheet").hidden = byId("dock").hidden = true;
-    const back = this.finished.length > 0 && element("button", { onclick: () => this.back() }, gettext("Back to your last reading"));
+    const back = this.trail.length > 0 && element("button", { onclick: () => this.back() }, gettext("Back to your last reading"));
     byId("interlude").replaceChildren(message, " ", back || "");
     byId("interlude").hidden = false;
+    drawStatus(this);
   }
 
   #drawLabels() {
-    const { meta, reading, practice } = this.current;
+    const { key, meta, reading, practice } = this.current;
     const tag = (text) => element("span", { class: "tag" }, text);
-    const tags = Object.entries(meta).map(([key, value]) => tag(`${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`));
+    const tags = Object.entries(meta).map(([name, value]) => tag(`${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`));
     if (practice) tags.unshift(tag(gettext("Practice: you see the lead's answer afterwards")));
     if (reading.state !== "draft") {
       const leave = element("button", { onclick: () => this.leaveRevisit() }, gettext("Leave it as it was"));
       tags.unshift(tag(reading.state === "skipped" ? gettext("You skipped this review") : gettext("You submitted this reading")), leave);
+    } else if (!reading.version && (reading.rating !== null || reading.opinions)) {
+      tags.unshift(tag(gettext("Sent back by the lead: check your earlier answer against the guidelines")));
     }
     byId("labels").replaceChildren(...tags);
     actionButton("skip").disabled = reading.state === "submitted";
-    actionButton("back").disabled = !this.finished.length;
+    actionButton("back").disabled = !this.trail.length || this.trail[0] === key;
   }
 
   #setHandedIn(isHandedIn) {
     this.isHandedIn = byId("sheet").inert = byId("dock").inert = isHandedIn;
-  }
-
-  #drawStatus() {
-    // A refused submit comes back to be put right.
-    if (this.isHandedIn && this.outbox.entries.get(this.current?.key)?.problem) {
-      this.isRevisit = true;
-      this.#setHandedIn(false);
-    }
-    drawStatus(this);
   }
 }

@@ -16,16 +16,17 @@ export function drawStatus(session) {
   } else if (outage) {
     troubles.push(trouble("warning", interpolate(gettext("The server cannot be reached. %s, and is sent when it is back."), [kept])));
   }
-  for (const { key, problem, held } of entries) {
+  for (const entry of entries) {
+    const { key, problem, held } = entry;
     const discard = (label) => button(label, () => session.discard(key));
     if (key !== current?.key && (problem || held)) {
-      const what = problem ? `${gettext("An earlier reading was not saved.")} ${problem.message}` : gettext("Your changes to an earlier reading are not submitted.");
+      const what = problem ? `${gettext("An earlier reading was not saved.")} ${plainly(problem)}` : gettext("Your changes to an earlier reading are not submitted.");
       troubles.push(trouble(problem ? "error" : "warning", what, button(gettext("Open it"), () => session.open(key)), discard(gettext("Discard"))));
     } else if (problem?.theirs) {
       const keep = button(gettext("Keep this version"), () => session.overwrite(key));
       troubles.push(trouble("error", problem.message, gettext("What you see here is not saved yet."), keep, discard(gettext("Load the other version"))));
     } else if (problem) {
-      troubles.push(trouble("error", gettext("Not saved."), problem.message));
+      troubles.push(trouble("error", gettext("Not saved."), plainly(problem, entry.work, session.bench.editor.text)));
     }
   }
   // Redrawing unchanged notices would take a button from under the pointer, and read them aloud again.
@@ -35,7 +36,9 @@ export function drawStatus(session) {
   root.dataset.drawn = drawn;
 
   const { done, left } = settings.progress;
-  byId("own-progress").textContent = interpolate(gettext("%s done, about %s left"), [done, current ? Math.max(left, 1) : 0]);
+  byId("own-progress").textContent = left === null || !current
+    ? interpolate(gettext("%s done"), [done])
+    : interpolate(gettext("%s done, about %s left"), [done, Math.max(left, 1)]);
 
   const status = byId("save-status");
   const isStuck = entries.some(({ problem }) => problem) || (entries.length > 0 && Boolean(outage));
@@ -43,4 +46,12 @@ export function drawStatus(session) {
   if (isStuck) status.textContent = gettext("Not saved");
   else if (entries.some(({ held }) => !held)) status.textContent = gettext("Saving…");
   else status.textContent = entries.length ? gettext("Changes not submitted") : gettext("All saved");
+}
+
+/** The server's refusal, with its path to the field put into words. */
+function plainly({ message }, work, text) {
+  const [path = "", index] = /^opinions\[(\d+)\]\S*: /.exec(message) ?? [];
+  const target = work?.opinions?.[index]?.target;
+  const which = target ? interpolate(gettext("The opinion on “%s”: "), [text.slice(target)]) : "";
+  return path ? `${which}${message.slice(path.length)}.` : message;
 }

@@ -10,6 +10,6 @@
  * @typedef {{name: string, key: string, description?: string}} Label
  * @typedef {{api: string, signIn: string, storagePrefix: string, scale: ?number[], marksOpinions: boolean, marksTerms: boolean,
  *            categories: Label[], polarities: Label[], requires: string[], edition: number, guidelines: number,
- *            progress: {done: number, left: number}}} Settings
+ *            recent: string[], progress: {done: number, left: ?number}}} Settings
  */
 export {};

@@ -3,7 +3,8 @@ import { Cards } from "./cards.js";
 import { Cursor } from "./cursor.js";
 import { Dock } from "./dock.js";
 import { byId } from "./dom.js";
-import { Editor, isBlank } from "./editor.js";
+import { Editor, forTasks, isBlank } from "./editor.js";
+import { DOUBLE_PRESS_MS } from "./keyboard.js";
 import { listenToPointer } from "./pointer.js";
 import { Sheet } from "./sheet.js";
 import { ReviewText } from "./text.js";
@@ -14,7 +15,7 @@ const SECOND_DIGIT_MS = 800;
 export class Workbench {
   /**
    * @param {Settings} settings
-   * @param {{onEdit: () => void, onRate: () => void}} listeners
+   * @param {{onEdit: () => void, onRate: (rating: number) => boolean}} listeners  onRate says whether it submits.
    */
   constructor(settings, listeners) {
     this.settings = settings;
@@ -49,8 +50,7 @@ export class Workbench {
 
   /** @returns {Answer} */
   get answer() {
-    const { answer } = this.editor;
-    return this.settings.marksOpinions ? answer : { ...answer, opinions: null };
+    return forTasks(this.editor.answer, this.settings);
   }
 
   /** Whether every rating has a key of its own. */
@@ -93,8 +93,13 @@ export class Workbench {
   }
 
   rate(rating) {
+    // Where a rating submits, the same key twice would rate a review that has only just appeared.
+    const { lastRating } = this;
+    const isBounce = lastRating?.editor !== this.editor && lastRating?.rating === rating;
+    if (isBounce && lastRating.submitted && performance.now() - lastRating.time < DOUBLE_PRESS_MS) return;
+    this.lastRating = { rating, editor: this.editor, time: performance.now() };
     this.editor.rate(rating);
-    this.listeners.onRate();
+    this.lastRating.submitted = this.listeners.onRate(rating);
   }
 
   digit(digit) {

@@ -63,7 +63,7 @@ def test_polling_is_empty_until_something_changes(study):
 
 
 def test_a_large_team_is_paged_and_can_be_filtered(make_study):
-    study = make_study([{"text": "Fine.", "readings": rated(**{f"w{n}": 5 for n in range(30)})}])
+    study = make_study([{"text": "Fine.", "readings": rated(**{f"w{n}": 6 for n in range(30)})}])
     jobs.run_queued(study.project)
     lead = study.lead()
     assert "1–12 of 435" in lead.get().text

@@ -68,3 +68,14 @@ def test_a_lead_makes_a_reading_gold_and_it_becomes_practice(make_study):
     assert study.person("bob").next()["practice"]
     lead.post(f"reviews/{reading.review_id}/gold/")
     assert not study.person("cy").next()["practice"]
+
+
+def test_gold_made_from_a_leads_reading_is_a_check_and_no_count_gives_it_away(make_study):
+    study = make_study([f"Review {n}." for n in range(20)], assignment="everyone", check_percent=50)
+    lead, ann = study.lead(), study.person("ann")
+    lead.submit()
+    reading = Reading.objects.get()
+    lead.post(f"reviews/{reading.review_id}/gold/", reading=reading.id)
+    assert '"left": null' in ann.get("annotate/").text
+    ann.read_all()
+    assert kinds() == {"study": 20, "check": 1}

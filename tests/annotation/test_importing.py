@@ -98,7 +98,10 @@ def test_gold_is_kept_apart_from_the_annotators(make_study):
 def test_an_upload_is_imported_by_a_job_and_its_file_removed(study, settings):
     lead = study.lead()
     lead.post(
-        "import/", uploads=SimpleUploadedFile("<b>{{ x }}&amp;.csv", b"text,rating\nNew.,4\n"), writer_scale="1-5"
+        "import/",
+        uploads=SimpleUploadedFile("<b>{{ x }}&amp;.csv", b"text,rating\nNew.,4\n"),
+        writer_scale="1-5",
+        scale="1-10",
     )
     lead.post("import/", uploads=SimpleUploadedFile("bad.csv", b"text,rating\nNewer.,4\nWorse.,x\n"))
     assert "Importing…" in lead.get("import/").text

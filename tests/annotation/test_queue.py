@@ -185,3 +185,27 @@ def test_slots_stay_right_whatever_people_do(make_study, seed):
             holders = {r.annotator_id for r in review.readings.all() if r.counts or r.lease_until}
             assert review.slots_taken == len(holders) <= 2
         assert progress.project_progress(study.project).filled_slots == Reading.objects.filter(counts=True).count()
+
+
+@pytest.mark.parametrize("how", ["skip", "higher cap"])
+def test_surplus_takes_a_slot_that_is_free_after_all(make_study, how):
+    study = make_study(["Only one."], readers_per_review=1)
+    ann, bob = study.person("ann"), study.person("bob")
+    late = ann.next()
+    let_leases_run_out()
+    taken = bob.next()
+    ann.submit(late)
+    assert study.readings() == []
+    if how == "skip":
+        bob.submit(taken, state="skipped")
+    else:
+        study.change(readers_per_review=2)
+    assert (readers(study), study.person("cy").next()) == ([["ann"]], None)
+
+
+def test_a_skip_leaves_nothing_to_wait_for_where_everyone_reads(make_study):
+    study = make_study(texts(2), assignment="everyone")
+    ann = study.person("ann")
+    ann.submit(state="skipped")
+    ann.read_all()
+    assert progress.project_progress(study.project) == progress.Progress(2, 2, 1, 1)

@@ -174,3 +174,31 @@ def test_the_list_of_reviews(make_study, query, ids):
         ]
     )
     assert [review.external_id for review in study.lead().get("reviews/", **query).context["page"]] == ids
+
+
+def test_an_open_page_keeps_its_category_when_the_name_is_used_again(study):
+    ann = study.person("ann")
+    given = ann.next()
+    categories.save_categories(
+        study.project, [{"id": study.project.categories.get(name="room").id, "name": "bed"}, {"name": "room"}]
+    )
+    ann.submit(given, opinions=[BED], edition=given["edition"])
+    study.person("bob").submit(opinions=[BED])
+    assert categories_used(study) == ["bed", "room"]
+
+
+def test_merges_are_undone_one_at_a_time(study):
+    categories.add_categories(study.project, {"price": ""})
+    study.person("ann").submit(opinions=[BED])
+    room, service, price = study.project.categories.values_list("id", flat=True)
+    for category, into, shown in [(room, service, "service"), (service, price, "price"), (service, None, "service")]:
+        categories.merge(study.project, category, into)
+        assert categories_used(study) == [shown]
+
+
+def test_a_new_round_starts_from_the_latest_revision(study):
+    ann = study.person("ann")
+    first = ann.submit(rating=2)
+    study.lead().post("reviews/send-back/", prefilled="on")
+    ann.submit(first, rating=9)
+    assert ann.next()["reading"]["rating"] == 9

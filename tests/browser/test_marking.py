@@ -251,9 +251,9 @@ def test_in_a_rating_only_project_one_key_can_submit(make_study, open_desk):
     expect(desk.review).not_to_contain_text(first)
     desk.page.keyboard.down("7")  # The key is still held, and repeats.
     desk.page.keyboard.up("7")
-    desk.press("3")
+    desk.press("1", "0")
     expect(desk.page.get_by_text("Nothing is left")).to_be_visible()
-    assert sorted((reading["rating"], reading["opinions"]) for reading in study.readings()) == [(3, None), (7, None)]
+    assert sorted((reading["rating"], reading["opinions"]) for reading in study.readings()) == [(7, None), (10, None)]
 
 
 def test_two_digit_ratings(make_study, open_desk):

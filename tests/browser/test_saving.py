@@ -116,11 +116,9 @@ def test_a_refused_submit_comes_back_to_be_put_right(study, open_desk):
     desk = open_desk(study)
     categories.save_categories(study.project, [{"id": study.project.categories.get(name="room").id, "retired": True}])
     submit_bed(desk)
-    expect(alert(desk.page)).to_contain_text("'room' is not a category")
-    desk.page.reload()
-    desk.page.get_by_role("button", name="Open it").or_(desk.cards).first.wait_for()
-    if desk.page.get_by_role("button", name="Open it").is_visible():
-        desk.page.get_by_role("button", name="Open it").click()
+    # The page loads the new settings by itself, and opens what was refused.
+    expect(alert(desk.page)).to_contain_text("The opinion on “bed”: 'room' is not a category")
+    expect(desk.page.get_by_role("button", name="room", exact=True)).to_be_hidden()
     desk.page.get_by_role("button", name="bed room").click()
     desk.press("s", "Enter", "Enter")
     expect(desk.cards).to_have_count(0)
@@ -147,6 +145,9 @@ def test_a_revision_counts_only_once_it_is_submitted(study, open_desk):
     page = desk.page
     submit_bed(desk)
     desk.opinion("view", "r", "p", "Lovely")
+    desk.saved()
+    page.reload()
+    expect(desk.cards).to_contain_text("Lovely")
     desk.press("<")
     expect(desk.cards).to_contain_text("hard")
     desk.press("1")
@@ -170,8 +171,11 @@ def test_practice_gives_feedback(make_study, open_desk):
     submit_bed(desk)
     results = desk.page.get_by_role("dialog").locator("td:last-child")
     expect(results).to_have_text(["2 apart", "Differs in polarity", "Missed"])
-    desk.press("Enter")
+    desk.page.get_by_role("button", name="Go on").click()
     expect(desk.review).to_contain_text("A real one.")
+    desk.page.get_by_role("link", name="1 done").click()
+    desk.page.get_by_role("link", name="Feedback").click()
+    expect(results).to_have_count(3)
 
 
 def test_changed_guidelines_are_shown_before_the_next_review(study, open_desk):
@@ -183,3 +187,24 @@ def test_changed_guidelines_are_shown_before_the_next_review(study, open_desk):
     submit_bed(desk)
     desk.saved()
     assert sorted(reading["guidelines"] for reading in study.readings()) == [1, 2]
+
+
+def test_work_survives_a_task_being_switched_off(study, open_desk):
+    desk = open_desk(study)
+    study.change(rates=False)
+    submit_bed(desk)
+    expect(desk.page.get_by_role("group", name="Rating")).to_be_hidden()
+    desk.saved()
+    assert [(reading["rating"], reading["opinions"]) for reading in study.readings()] == [(None, [BED])]
+
+
+def test_a_double_enter_does_not_submit_the_next_review_unread(study, open_desk):
+    study.person("ann").read_all(opinions=[BED])
+    study.lead().post("reviews/send-back/", prefilled="on")
+    desk = open_desk(study)
+    expect(desk.page.get_by_text("Sent back by the lead")).to_be_visible()
+    desk.review.evaluate(
+        "(at) => [1, 2].forEach(() => at.dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', bubbles: true})))"
+    )
+    desk.saved()
+    assert sorted(reading.get("round", 1) for reading in study.readings()) == [1, 1, 2]

@@ -7,7 +7,7 @@ from annotation.errors import BadFileError, ReaderlyError
 from annotation.formats.sources import DEFAULT_ANNOTATOR, Source
 from annotation.languages import clean_language
 from annotation.management.base import ReaderlyCommand, add_file_options, argument
-from annotation.scales import parse_range, readers_scale
+from annotation.scales import parse_range, parse_scale
 from annotation.services.importing import ImportOptions, import_files
 
 
@@ -18,8 +18,7 @@ class Command(ReaderlyCommand):
         parser.add_argument("project")
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--language", type=argument(clean_language), help="default: the project's, or en")
-        readers = argument(lambda text: readers_scale(*parse_range(text)))
-        parser.add_argument("--scale", type=readers, metavar="1-10", help="the readers' scale")
+        parser.add_argument("--scale", type=argument(parse_scale), metavar="1-10", help="the readers' scale")
         parser.add_argument("--writer-scale", type=argument(parse_range), metavar="1-5", help="the writers' scale")
         parser.add_argument("--readers", type=int, metavar="N", help="readers per review (3 in a new project)")
         parser.add_argument(

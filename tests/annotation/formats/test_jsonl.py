@@ -43,6 +43,8 @@ def test_our_own_split_never_cuts_an_imported_target():
     ("line", "message"),
     [
         ('{"text": "Cut', "truncated"),
+        ('{"text": "A.", "writer_rating": NaN}', "Write null"),
+        ('{"text": "Cut \\ud83d"}', "half a character"),
         ('"text"', 'a JSON object with a "text" key'),
         ('{"text": 5}', "Expected `str`, got `int` - at `text`"),
         ('{"text": "A.", "meta": ' + "[" * 5000 + "]" * 5000 + "}", "nested too deeply"),

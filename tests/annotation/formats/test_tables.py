@@ -64,6 +64,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(content):
         ("id,text,rating\n1,Fine, really,7\n", r"row 2: it has 4 cells, the header 3"),
         ('id,text,rating\n1,"Two\nlines",7\n2,Cut sho', r"row 3 \(line 4\): it has 2 cells"),
         ('id,text\n1,"Never closed\n2,Fine.\n', r"row 2: a cell opens with a quote"),
+        ("text,stars\nFine.,04-May\n", r"row 2: writer_rating: '04-May' cannot be read"),
+        ("id,text,annotator,rating\n1,Fine.,ann,9\n,,bob,7\n", r"row 3: .*neither a text nor an id"),
         ("text,rating\nFine.,12\n", r"row 2: writer_rating: 12 is not from 0 to 10"),
         ("text,Text\nFine.,Bad.\n", r"row 1: two columns are named 'text'"),
         ("a,b\nsome words here,other words there\n", r"row 1: no column is clearly"),
@@ -148,3 +150,36 @@ def test_another_encoding_can_be_named():
     assert load("text\nХороший отель".encode("cp1251"), encoding="cp1251").records()[0]["text"] == "Хороший отель"
     with pytest.raises(BadFileError, match="line 2: these bytes are not utf-8"):
         load("text\nCafé".encode("cp1252"), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        (
+            "who,type,answer\n1,review,The room was lovely\n2,review,The bed was hard\n",
+            ["The room was lovely", "The bed was hard"],
+        ),
+        ("review,comment\nGreat hotel,I was not sure whether this was ironic\nBad bed,\n", ["Great hotel", "Bad bed"]),
+        ("review,comment\nR-1,Great hotel\n", ["Great hotel"]),
+        ("liked,disliked\nGreat location,Noise\n", ["Great location\n\nNoise"]),
+        ("text,liked\nGreat location,yes\n", ["Great location"]),
+        ('id\ttext\n1\t"Best ever\n2\t"Ok, ""fine"""\n3\tTV was 32"\n', ['"Best ever', 'Ok, "fine"', 'TV was 32"']),
+        ('id\ttext\n1\t"Two\nlines"\n', ["Two\nlines"]),
+    ],
+)
+def test_the_right_cells_are_the_text(content, texts):
+    assert [record["text"] for record in load(content).records()] == texts
+
+
+def test_low_ratings_ask_for_their_scale_in_an_existing_project_too():
+    load(CLEAN)
+    with pytest.raises(BadFileError, match="readers' scale"):
+        load("text,annotator,rating\n" + "".join(f"Review {n}.,cy,{n % 5 + 1}\n" for n in range(20)))
+
+
+def test_importing_again_corrects_the_writers_scale():
+    content = "id,text,stars\n1,Fine.,5\n"
+    load(content)
+    assert "is now out of 5" in load(content, writer_scale=(1, 5), language="fr").notices
+    [record] = load(content).records()
+    assert (record["writer_scale"], record["language"]) == ([1, 5], "fr")

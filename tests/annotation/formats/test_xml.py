@@ -53,6 +53,7 @@ def test_an_ambiguous_term_is_the_nearest_and_is_reported():
     )
     [opinion] = study.readings()[0]["opinions"]
     assert (opinion["terms"], opinion["unplaced_terms"]) == ([[17, 21]], ["absent"])
+    assert load(study.export("opinions-csv"), project="again").readings() == study.readings()
     assert "occurs more than once" in study.notices
     assert "term that is not in its review" in study.notices
 
@@ -109,6 +110,9 @@ def test_semeval_has_a_file_for_each_annotator():
         "_bob.xml": 0,
     }
     assert study.export("semeval", labels="ann") == archive.read("ann.xml")
+    for name in archive.namelist():
+        again = load(archive.read(name), name, "again")
+    assert {r["annotator"]: len(r["opinions"]) for r in again.readings()} == {"ann": 1, "../bob": 0}
 
 
 @pytest.mark.parametrize("format_name", ["xml", "semeval"])
