@@ -28,3 +28,5 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)
 	.venv/bin/python -m benchmarks.timings
+	.venv/bin/python -m benchmarks.report_speed
+	.venv/bin/python -m benchmarks.coverage

@@ -1,7 +1,7 @@
 from django.db import models
 
-from annotation.models import Project
-from annotation.models.fields import DocumentField
+from annotation.models import Project, Snapshot
+from annotation.models.fields import DocumentField, ExactTextField
 
 
 class StoredReport(models.Model):
@@ -12,6 +12,7 @@ class StoredReport(models.Model):
     computed_at = models.DateTimeField()
     # The report without its long tables, which are rows of their own so that a page can take a few.
     summary = DocumentField()
+    heat = DocumentField()  # One figure of every pair, for the heat maps.
 
     def __str__(self) -> str:
         return f"agreement of {self.project}"
@@ -33,3 +34,24 @@ class ReportRow(models.Model):
 
     def __str__(self) -> str:
         return f"{self.table}, row {self.rank}"
+
+
+class Selection(models.Model):
+    """The reviews behind one figure of a stored report, by their own ids and in the order to list them."""
+
+    report = models.ForeignKey(StoredReport, models.CASCADE, related_name="selections")
+    key = ExactTextField()
+    reviews = DocumentField()
+
+    def __str__(self) -> str:
+        return str(self.key)
+
+
+class SnapshotReport(models.Model):
+    """Computed once, so that it stays as it was published."""
+
+    snapshot = models.OneToOneField(Snapshot, models.CASCADE, primary_key=True, related_name="report")
+    body = DocumentField()
+
+    def __str__(self) -> str:
+        return f"agreement of {self.snapshot}"

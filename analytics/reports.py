@@ -1,29 +1,37 @@
 """Computing a project's agreement report. Workers and commands import this; pages read what is stored."""
 
-from typing import Any
-
 from analytics import storage
-from analytics.calibration import calibration_rows
-from analytics.loading import Study, load_study
-from analytics.opinions import opinions_report
-from analytics.ratings import ratings_report
-from annotation.models import Project
+from analytics.models import SnapshotReport
+from analytics.reporting.study import Report, Study
+from analytics.reporting.whole import agreement_report
+from annotation import database
+from annotation.models import Project, Snapshot
+from annotation.services import loading, snapshots
 
 
-def compute(project: Project, assisted: str = "exclude") -> dict[str, Any]:
-    return _report(load_study(project, assisted))
+def compute(project: Project, assisted: str = "exclude", frozen: Snapshot | None = None) -> Report:
+    if frozen is None:
+        return agreement_report(_load(project, assisted)[1])
+    report = agreement_report(Study(snapshots.records(frozen), snapshots.facts(frozen), assisted))
+    return report | {
+        "snapshot": {"name": frozen.name, "sha256": frozen.digest, "frozen_on": frozen.created_at.date().isoformat()}
+    }
 
 
 def refresh(project: Project) -> None:
-    study = load_study(project, "exclude")
-    storage.save_report(study.project, _report(study))
+    project, study = _load(project, "exclude")
+    storage.save_report(project, agreement_report(study), study.selections)
 
 
-def _report(study: Study) -> dict[str, Any]:
-    return {
-        "project": study.project.slug,
-        "used": study.tally,
-        "ratings": ratings_report(study.ratings),
-        "opinions": opinions_report(study.opinions),
-        "calibration": {"rows": calibration_rows(study.comparisons, study.project.scale, study.project.cuts)},
-    }
+def report_on_snapshots(project: Project) -> None:
+    for name in list(project.snapshots.filter(report=None).values_list("name", flat=True)):
+        frozen = snapshots.find(project, name)
+        SnapshotReport.objects.get_or_create(snapshot=frozen, defaults={"body": compute(project, frozen=frozen)})
+
+
+def _load(project: Project, assisted: str) -> tuple[Project, Study]:
+    """The project as it was at the moment of its readings."""
+    with database.snapshot():
+        project = Project.objects.get(id=project.id)
+        records = loading.load_records(project, loading.saved_readings(project))
+        return project, Study(records, loading.study_facts(project), assisted)

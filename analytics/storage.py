@@ -2,34 +2,33 @@
 
 from typing import Any
 
+import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from analytics.models import ReportRow, StoredReport
+from analytics.display.heat import heat_of
+from analytics.models import ReportRow, Selection, StoredReport
 from annotation.database import insert_rows, snapshot
 from annotation.models import Project
 from annotation.services.locks import lock_project
 
 Report = dict[str, Any]
 
-TABLES = ("ratings.pairs", "opinions.counts", "opinions.pairs", "calibration.rows")
+TABLES = ("ratings.pairs", "opinions.counts", "opinions.pairs", "annotators.rows", "calibration.rows")
 # Up to this many rows stay in the papers' order. Longer tables show the rows with most reviews first.
 SHORT_TABLE = 36
 
 
-def save_report(project: Project, report: Report) -> None:
+def save_report(project: Project, report: Report, selections: dict[str, list[str]]) -> None:
     """`project` is as it was when the report's readings were loaded."""
+    report = msgspec.to_builtins(report)
     rows = []
+    heat = heat_of(report)
     for table in TABLES:
         task, name = table.split(".")
         cells, report[task][name] = report[task][name], None
-        shown = (
-            range(len(cells))
-            if len(cells) <= SHORT_TABLE
-            else sorted(range(len(cells)), key=lambda i: _weight(cells[i]))
-        )
-        ranks = {index: rank for rank, index in enumerate(shown)}
+        ranks = {index: rank for rank, index in enumerate(display_order(cells))}
         rows += [
             {"report_id": project.id, "table": table, "rank": ranks[index], "raters": _raters(row), "cells": row}
             for index, row in enumerate(cells)
@@ -38,16 +37,24 @@ def save_report(project: Project, report: Report) -> None:
         lock_project(project.id)
         if StoredReport.objects.filter(project=project, revision__gt=project.revision).exists():
             return  # This worker was given up for dead, and another has overtaken it.
-        values = {"revision": project.revision, "computed_at": timezone.now(), "summary": report}
+        values = {"revision": project.revision, "computed_at": timezone.now(), "summary": report, "heat": heat}
         StoredReport.objects.update_or_create(project=project, defaults=values)
         ReportRow.objects.filter(report=project.id).delete()
         insert_rows(ReportRow, rows)
+        Selection.objects.filter(report=project.id).delete()
+        insert_rows(
+            Selection, ({"report_id": project.id, "key": key, "reviews": ids} for key, ids in selections.items() if ids)
+        )
+
+
+def selected(project: Project, key: str) -> list[str]:
+    return Selection.objects.filter(report=project.id, key=key).values_list("reviews", flat=True).first() or []
 
 
 def whole_report(project: Project) -> Report | None:
     """What `readerly agreement --json` prints, with the report's age."""
     with snapshot():
-        stored = StoredReport.objects.filter(project=project).first()
+        stored = StoredReport.objects.filter(project=project).defer("heat").first()
         if stored is None:
             return None
         report: Report = stored.summary
@@ -66,6 +73,11 @@ def table_rows(project: Project, table: str, rater: str = "") -> QuerySet[Report
     if rater:
         rows = rows.filter(raters__contains=f"\n{rater}\n")
     return rows.order_by("rank").values_list("cells", flat=True)
+
+
+def display_order(rows: list[Report]) -> list[int]:
+    order = list(range(len(rows)))
+    return order if len(rows) <= SHORT_TABLE else sorted(order, key=lambda index: _weight(rows[index]))
 
 
 def _weight(row: Report) -> tuple[int, int]:

@@ -1,8 +1,26 @@
-from django.urls import path
+from django.urls import URLResolver, include, path
 
-from analytics import views
+from analytics.views import dashboard, gold, selections, taking_away
 
-urlpatterns = [
-    path("projects/<project:slug>/", views.dashboard, name="dashboard"),
-    path("api/v1/projects/<project:slug>/agreement/", views.agreement, name="api-agreement"),
+_project = [
+    path("", dashboard.overview, name="dashboard"),
+    path("agreement/<str:page>/", dashboard.details, name="details"),
+    path("figure/", selections.figure, name="figure"),
+    path("report/", taking_away.report_page, name="report"),
+    path("report/<str:name>", taking_away.download, name="download"),
+    path("report/<int:snapshot_id>/<str:name>", taking_away.download, name="snapshot-download"),
+    path("gold/", gold.queue, name="adjudication"),
+    path("gold/next/", gold.next_case, name="adjudicate-first"),
+    path("gold/<int:review_id>/", gold.adjudicate, name="adjudicate"),
+    path("gold/<int:review_id>/next/", gold.next_case, name="adjudicate-after"),
+]
+
+_api = [
+    path("agreement/", dashboard.agreement, name="api-agreement"),
+    path("gold/<int:review_id>/", gold.decide, name="api-gold"),
+]
+
+urlpatterns: list[URLResolver] = [
+    path("projects/<project:slug>/", include(_project)),
+    path("api/v1/projects/<project:slug>/", include(_api)),
 ]

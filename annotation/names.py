@@ -4,8 +4,10 @@ import unicodedata
 from collections.abc import Iterable
 
 from annotation.errors import InvalidInputError, quoted
-from annotation.records import EVERYONE, GOLD, WRITER
 
+WRITER = "writer"
+GOLD = "gold"
+EVERYONE = "all"
 MAX_NAME_LENGTH = 150
 RESERVED_NAMES = (WRITER, GOLD, EVERYONE)
 

@@ -3,22 +3,24 @@
 Offsets are Unicode code points into the review's text, end exclusive.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from datetime import datetime
 from types import NoneType
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
+from annotation.names import name_key
+from annotation.scales import DEFAULT_CUTS, DEFAULT_SCALE, Cuts, Scale
+
 Span = tuple[int, int]
+Number = int | float  # Decoded as it was written: 7 does not become 7.0.
 State = Literal["draft", "submitted", "skipped"]
 Kind = Literal["study", "practice", "check", "repeat", "surplus"]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 Counter = Annotated[int, Meta(ge=1, le=10_000)]
 
 MAX_ID_LENGTH = 255
-WRITER = "writer"
-GOLD = "gold"
-EVERYONE = "all"
 
 
 def _always_written(make: Callable[[], Any]) -> Any:
@@ -39,7 +41,7 @@ class Opinion(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
 
 
 class Answer(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    rating: float | None = _always_written(NoneType)
+    rating: Number | None = _always_written(NoneType)
     # None: the task was not done. An empty list: it was done, and there are none.
     opinions: list[Opinion] | None = _always_written(NoneType)
 
@@ -48,11 +50,12 @@ class ReadingRecord(Answer, gc=False):
     annotator: str
     assisted: bool = _always_written(bool)
     seconds: Seconds | None = _always_written(NoneType)
-    state: State = "submitted"
-    kind: Kind = "study"
+    state: State = _always_written(lambda: "submitted")
+    kind: Kind = _always_written(lambda: "study")
     round: Counter = 1
     guidelines: Counter | None = None
     note: str = ""
+    submitted_at: Annotated[datetime, Meta(tz=True)] | None = None
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -64,8 +67,8 @@ class ReviewRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
     id: str = ""
     text: str
     language: str = ""
-    writer_rating: float | None = _always_written(NoneType)
-    writer_scale: tuple[float, float] | None = _always_written(NoneType)
+    writer_rating: Number | None = _always_written(NoneType)
+    writer_scale: tuple[Number, Number] | None = _always_written(NoneType)
     # The scale of the readings' ratings, where the file states it.
     scale: tuple[int, int] | None = None
     meta: dict[str, Any] = _always_written(dict)
@@ -75,6 +78,30 @@ class ReviewRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
     out_of_scope: list[int] = field(default_factory=list)
     readings: list[ReadingRecord] | None = None
     gold: Answer | None = None
+
+
+class StudyFacts(Struct, kw_only=True):
+    """The settings that a report depends on or describes."""
+
+    slug: str = ""
+    name: str = ""
+    description: str = ""
+    rates: bool = True
+    marks_opinions: bool = True
+    scale: Scale = DEFAULT_SCALE
+    cuts: Cuts = DEFAULT_CUTS
+    categories: list[str] = field(default_factory=list)
+    polarities: list[str] = field(default_factory=list)
+    wanted_margin: float = 0.05
+
+
+def counting_readings(readings: Iterable[ReadingRecord]) -> list[ReadingRecord]:
+    """Of one review's readings, each person's latest submitted study reading, in the order given."""
+    study = [reading for reading in readings if reading.kind == "study" and reading.state == "submitted"]
+    if all(reading.round == 1 for reading in study):
+        return study
+    latest = {name_key(reading.annotator): reading for reading in sorted(study, key=lambda reading: reading.round)}
+    return [reading for reading in study if latest[name_key(reading.annotator)] is reading]
 
 
 def plain_number(value: float) -> float:

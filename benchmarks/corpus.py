@@ -47,11 +47,10 @@ _WORDS = [
     "price",
 ]
 CATEGORIES = ["room", "service", "food", "location", "value"]
-OPEN_SHARE = 0.03  # Of the reviews, left unread for the queue.
 
 
-def write_study(folder: Path, reviews: int, annotators: int) -> tuple[Path, Path]:
-    """The reviews alone as CSV, and with three readings each as JSON Lines."""
+def write_study(folder: Path, reviews: int, annotators: int, open_share: float = 0.03) -> tuple[Path, Path]:
+    """The reviews alone as CSV, and as JSON Lines with three readings of all but the open share."""
     chance = random.Random(0)
     bare, whole = folder / "reviews.csv", folder / "study.jsonl"
     with bare.open("w", newline="") as table, whole.open("w") as lines:
@@ -60,7 +59,7 @@ def write_study(folder: Path, reviews: int, annotators: int) -> tuple[Path, Path
         for number in range(reviews):
             text = " ".join(" ".join(chance.choices(_WORDS, k=14)).capitalize() + "." for _ in range(5))
             rating = chance.randint(1, 10)
-            readers = chance.sample(range(annotators), 3) if number >= reviews * OPEN_SHARE else []
+            readers = chance.sample(range(annotators), 3) if number >= reviews * open_share else []
             readings = [_reading(chance, f"a{reader}", text, rating) for reader in readers]
             rows.writerow([number, text, rating, "abc"[number % 3]])
             review = {"id": number, "text": text, "writer_rating": rating, "meta": {"site": "abc"[number % 3]}}

@@ -15,6 +15,8 @@ usage: readerly COMMAND [options]
   import_data   Import reviews and readings from files
   export_data   Export a project
   agreement     Report a project's agreement
+  report        Write the HTML report, and its tables and charts
+  freeze        Freeze a named snapshot of the readings
   evaluate      Cross-validate a model
   predict       Classify new reviews with the current model
   add_member    Add a person to a project

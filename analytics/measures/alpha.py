@@ -5,35 +5,40 @@ from typing import Literal
 import numpy as np
 
 from analytics.measures.arrays import Floats, ratio
-from analytics.measures.kappa import quadratic_distances
+from analytics.measures.correlation import midranks
+from analytics.measures.kappa import nominal_distances, quadratic_distances
+from analytics.measures.tables import margins, pair_shares, weighted_sum
 
-Level = Literal["nominal", "ordinal", "interval"]
-LEVELS: tuple[Level, ...] = ("nominal", "ordinal", "interval")
-
-
-def ordered_pairs(counts: Floats) -> Floats:
-    """From how many raters gave each of k values, the k by k counts of ordered pairs of different raters."""
-    pairs: Floats = counts[..., :, None] * (counts[..., None, :] - np.eye(counts.shape[-1]))
-    return pairs
+Level = Literal["nominal", "ordinal", "interval", "ratio"]
+LEVELS: tuple[Level, ...] = ("nominal", "ordinal", "interval", "ratio")
 
 
 def coincidences(counts: Floats) -> Floats:
-    """Each item's coincidence matrix. An item with one rating adds nothing."""
-    others: Floats = np.maximum(counts.sum(axis=-1) - 1, 1)
-    return ordered_pairs(counts) / others[..., None, None]
+    """Each item's coincidence matrix, from its value counts. An item with one rating adds nothing."""
+    raters: Floats = counts.sum(axis=-1)
+    return pair_shares(counts) * raters[..., None, None]
 
 
 def krippendorff_alpha(coincidence: Floats, points: Floats, level: Level) -> Floats:
     """From summed coincidence matrices over the scale's points."""
-    totals = coincidence.sum(axis=-1)
-    distances: Floats
-    if level == "nominal":
-        distances = 1 - np.eye(len(points))
-    elif level == "ordinal":
-        ranks = np.cumsum(totals, axis=-1) - totals / 2
-        distances = (ranks[..., :, None] - ranks[..., None, :]) ** 2
+    totals = margins(coincidence)[0]
+    n = totals.sum(axis=-1)
+    if level == "ordinal":
+        # The distances differ in each table, so the sums of (rank - rank)^2 are multiplied out.
+        ranks = midranks(totals) - n[..., None] / 2
+        squares = (totals * ranks * ranks).sum(axis=-1)
+        observed, expected = squares - np.einsum("...i,...ij,...j->...", ranks, coincidence, ranks), n * squares
+        expected = np.where((totals > 0).sum(axis=-1) > 1, expected, 0)
     else:
-        distances = quadratic_distances(points)
-    observed = (coincidence * distances).sum(axis=(-2, -1))
-    expected = (totals[..., :, None] * totals[..., None, :] * distances).sum(axis=(-2, -1))
-    return 1 - ratio(observed * (totals.sum(axis=-1) - 1), expected)
+        distances = _distances(points, level)
+        observed = weighted_sum(coincidence, distances)
+        expected = np.einsum("...i,...i->...", totals @ distances, totals)
+    return 1 - ratio(observed * (n - 1), expected)
+
+
+def _distances(points: Floats, level: Level) -> Floats:
+    if level == "nominal":
+        return nominal_distances(len(points))
+    if level == "interval":
+        return quadratic_distances(points)
+    return np.nan_to_num(ratio(quadratic_distances(points), np.add.outer(points, points) ** 2))

@@ -2,18 +2,17 @@
 
 import math
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
 
 from analytics.measures.arrays import Floats, Ints
+from analytics.measures.limits import DRAWS, MAX_UNDEFINED_DRAWS, MIN_REVIEWS_FOR_INTERVAL
 
-DRAWS = 1000
-MIN_REVIEWS_FOR_INTERVAL = 10
-MAX_UNDEFINED_DRAWS = 0.05
 NO_SHARED_REVIEWS = "no shared reviews"
 _Z = 1.959963984540054
-_WEIGHTS_AT_ONCE = 4_000_000
+_WEIGHTS_AT_ONCE = 200_000
 
 
 class Statistic(Struct, frozen=True, gc=False):
@@ -29,39 +28,74 @@ class Statistic(Struct, frozen=True, gc=False):
         return f"{self.value:.3f}" + ("" if self.low is None else f" [{self.low:.3f}, {self.high:.3f}]")
 
 
-def statistic(value: float | Floats, n: int, reason: str, draws: Floats | None = None) -> Statistic:
-    """`reason` says why a NaN value is undefined. `draws` are the value in each bootstrap draw."""
+def statistic(values: Floats | Sequence[float], n: int, reason: str) -> Statistic:
+    """From the observed value, followed by its value in any bootstrap draws. `reason` says why a NaN is undefined."""
+    value = float(values[0])
     if n == 0 or math.isnan(value):
         return Statistic(None, n=n, undefined=reason if n else NO_SHARED_REVIEWS)
-    if draws is not None and n >= MIN_REVIEWS_FOR_INTERVAL:
-        defined = np.sort(draws[~np.isnan(draws)])
-        if len(defined) >= (1 - MAX_UNDEFINED_DRAWS) * len(draws):
-            # The same as np.quantile, which costs ten times as much on each of thousands of pairs.
-            last = len(defined) - 1
-            low, high = np.interp([0.025 * last, 0.975 * last], np.arange(last + 1), defined).tolist()
-            return Statistic(float(value), low, high, n)
-    return Statistic(float(value), n=n)
+    if len(values) > 1:
+        draws = np.sort(values[1:])  # NaNs go last.
+        defined = len(draws) - int(np.isnan(draws).sum())
+        if defined >= (1 - MAX_UNDEFINED_DRAWS) * len(draws):
+            return Statistic(value, _quantile(draws, 0.025 * (defined - 1)), _quantile(draws, 0.975 * (defined - 1)), n)
+    return Statistic(value, n=n)
+
+
+def _quantile(ordered: Floats, position: float) -> float:
+    """As np.quantile, which costs ten times as much on each of thousands of pairs."""
+    below, above = ordered[int(position) : int(position) + 2].tolist()
+    return float(below + (above - below) * (position % 1))
 
 
 def share(value: float, n: int) -> Statistic:
     """A share of n reviews, with Wilson's interval."""
     if n < MIN_REVIEWS_FOR_INTERVAL:
-        return statistic(value, n, NO_SHARED_REVIEWS)
+        return statistic([value], n, NO_SHARED_REVIEWS)
     centre = (value + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
     margin = _Z * math.sqrt(value * (1 - value) / n + _Z**2 / (4 * n**2)) / (1 + _Z**2 / n)
     return Statistic(value, max(min(centre - margin, value), 0.0), min(max(centre + margin, value), 1.0), n)
 
 
 def resample(patterns: Floats, frequencies: Ints, *seed: str) -> Floats:
-    """The summed patterns in each bootstrap draw of whole reviews.
+    """The summed patterns: in row 0 as observed, and in each further row for a bootstrap draw of whole reviews.
 
     A pattern is what one review adds to a measure's sums, and its frequency how many reviews have it. Drawing
     multinomial weights over patterns is the same as drawing reviews, at a cost that does not grow with their number.
+    There are no draws where there can be no interval.
     """
+    sums = [frequencies[None, :] @ patterns]
     total = int(frequencies.sum())
-    if total == 0:
-        return np.zeros((DRAWS, patterns.shape[1]))
-    generator = np.random.default_rng([zlib.crc32(part.encode()) for part in seed])
-    step = max(_WEIGHTS_AT_ONCE // len(frequencies), 1)
-    sizes = [min(step, DRAWS - done) for done in range(0, DRAWS, step)]
-    return np.concatenate([generator.multinomial(total, frequencies / total, size) @ patterns for size in sizes])
+    if total >= MIN_REVIEWS_FOR_INTERVAL:
+        generator = np.random.default_rng([zlib.crc32(part.encode()) for part in seed])
+        step = max(_WEIGHTS_AT_ONCE // len(frequencies), 1)
+        sums += [_weights(generator, frequencies, min(step, DRAWS - done)) @ patterns for done in range(0, DRAWS, step)]
+    return np.concatenate(sums)
+
+
+def resample_reviews(rows: Floats, *seed: str) -> Floats:
+    """The same, with a row for each review."""
+    return resample(rows, np.ones(len(rows), int), *seed)
+
+
+def bootstrap_p(differences: Floats) -> float | None:
+    """The two-sided p-value of no difference, from the output of `resample`. It goes no lower than 0.002."""
+    draws = differences[1:][~np.isnan(differences[1:])]
+    if len(draws) < (1 - MAX_UNDEFINED_DRAWS) * DRAWS:
+        return None
+    return min(2 * (int(min((draws <= 1e-12).sum(), (draws >= -1e-12).sum())) + 1) / (len(draws) + 1), 1.0)
+
+
+def reviews_needed(measured: Statistic, margin: float) -> int | None:
+    """About how many more reviews would narrow the interval to this much either side."""
+    if measured.low is None or measured.high is None:
+        return None
+    return max(math.ceil(measured.n * ((measured.high - measured.low) / 2 / margin) ** 2) - measured.n, 0)
+
+
+def _weights(generator: np.random.Generator, frequencies: Ints, draws: int) -> Floats:
+    total, size = int(frequencies.sum()), len(frequencies)
+    if total > size:
+        return generator.multinomial(total, frequencies / total, draws).astype(float)
+    # Where each pattern is one review, counting picks is the same draw at a fifth of the cost.
+    picks = generator.integers(0, size, (draws, size)) + np.arange(draws)[:, None] * size
+    return np.bincount(picks.ravel(), minlength=draws * size).reshape(draws, size).astype(float)

@@ -11,6 +11,7 @@ from annotation.api.responses import parse_body
 from annotation.models import Project, Reading
 from annotation.services import calibration, queue, readings
 from annotation.services.access import project_for, signed_in
+from annotation.services.answers import Change
 from annotation.services.codebook import Codebook
 
 
@@ -38,7 +39,7 @@ def own_reading(request: Request, slug: str, key: str) -> Response:
         reading = readings.find_own(project, user, key)
         return Response(_assignment(project, reading) | _feedback(project, reading))
     try:
-        reading = readings.save_reading(project, user, key, parse_body(request, readings.Change))
+        reading = readings.save_reading(project, user, key, parse_body(request, Change))
     except readings.StaleReadingError as error:
         return Response(
             {"detail": str(error), "field": "version", "reading": _answer(project, error.reading)}, status=409

@@ -42,7 +42,12 @@ def _reading_attributes(reading: ReadingRecord) -> str:
         name: value for name in READING_ATTRIBUTES if (value := getattr(reading, name)) != getattr(_UNREAD, name)
     }
     return attributes(
-        {"annotator": reading.annotator or None, **changed, "assisted": "true" if reading.assisted else None}
+        {
+            "annotator": reading.annotator or None,
+            **changed,
+            "assisted": "true" if reading.assisted else None,
+            "submitted_at": reading.submitted_at and reading.submitted_at.isoformat(),
+        }
     )
 
 

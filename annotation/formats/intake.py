@@ -14,9 +14,9 @@ from annotation.formats.findings import Findings
 from annotation.formats.readers import read_file
 from annotation.formats.sources import DEFAULT_ANNOTATOR, Placed, ReadOptions, Source
 from annotation.languages import clean_language
-from annotation.names import clean_username, name_key
+from annotation.names import GOLD, clean_username, name_key
 from annotation.opinions import check_span, place_opinions, renumber
-from annotation.records import GOLD, MAX_ID_LENGTH, Answer, Opinion, ReadingRecord, ReviewRecord, Span
+from annotation.records import MAX_ID_LENGTH, Answer, Opinion, ReadingRecord, ReviewRecord, Span
 from annotation.sentences import split_sentences
 
 MAX_REVIEW_CHARACTERS = 500_000

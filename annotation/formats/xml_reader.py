@@ -25,7 +25,7 @@ REVIEW_ATTRIBUTES = {
     "sections": True,
     "meta": True,
 }
-READING_ATTRIBUTES = ("rating", "assisted", "seconds", "state", "kind", "round", "guidelines", "note")
+READING_ATTRIBUTES = ("rating", "assisted", "seconds", "state", "kind", "round", "guidelines", "note", "submitted_at")
 
 _HOLDERS = ("Opinions", "opinions", "aspectTerms", "aspectCategories")
 _OPINIONS = ("Opinion", "opinion", "aspectTerm", "aspectCategory")

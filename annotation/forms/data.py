@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.errors import InvalidInputError
 from annotation.formats.readers import FORMAT_OF_EXTENSION
 from annotation.formats.writers import EXPORT_FORMATS
-from annotation.records import EVERYONE
+from annotation.names import EVERYONE
 from annotation.scales import Scale, parse_range, parse_scale
 
 T = TypeVar("T")
@@ -57,4 +57,5 @@ def _parsed(text: str, parse: Callable[[str], T]) -> T | None:
 class ExportForm(forms.Form):
     format = forms.ChoiceField(choices=[(name, name) for name in EXPORT_FORMATS])
     labels = forms.CharField(required=False, empty_value=EVERYONE)
+    snapshot = forms.CharField(required=False)
     everything = forms.BooleanField(required=False)

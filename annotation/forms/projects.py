@@ -42,7 +42,7 @@ class StudyForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = [
-            *("name", "description", "language", "shown_meta"),
+            *("name", "description", "language", "shown_meta", "wanted_margin"),
             *("rates", "scale_low", "scale_high", "strong_negative_to", "negative_to", "weak_positive_to"),
             *(
                 "marks_opinions",
@@ -57,6 +57,7 @@ class StudyForm(forms.ModelForm):
             "name": _("Name"),
             "description": _("Description"),
             "language": _("Language of the reviews"),
+            "wanted_margin": _("Wanted precision"),
             "rates": _("Annotators rate each review"),
             "scale_low": _("Lowest rating"),
             "scale_high": _("Highest rating"),
@@ -69,7 +70,12 @@ class StudyForm(forms.ModelForm):
             "requires_category": _("Every opinion needs a category"),
             "requires_polarity": _("Every opinion needs a polarity"),
         }
-        help_texts = {"language": _LANGUAGE_HELP}
+        help_texts = {
+            "language": _LANGUAGE_HELP,
+            "wanted_margin": _(
+                "The dashboard says how many reviews would bring its intervals within this much either side."
+            ),
+        }
         widgets = {"description": forms.Textarea({"rows": 2})}
 
     def __init__(self, data: Any, *, instance: Project, meta_keys: list[str], scale_is_fixed: bool) -> None:

@@ -51,6 +51,10 @@ def add_file_options(parser: ArgumentParser | CommandParser) -> None:
     parser.add_argument("--encoding", help="needed unless it is UTF-8, UTF-16 or Windows-1252")
 
 
+def add_snapshot_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--snapshot", default="", metavar="NAME", help="use the readings frozen under this name")
+
+
 def argument(parse: Callable[[str], T]) -> Callable[[str], T]:
     """Lets argparse show our message for a value that cannot be read."""
 

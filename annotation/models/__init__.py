@@ -3,6 +3,7 @@ from annotation.models.people import ApiToken, Link, User
 from annotation.models.projects import Category, Guidelines, Membership, Project
 from annotation.models.readings import Exposure, Gold, PastReading, Reading
 from annotation.models.reviews import Review
+from annotation.models.snapshots import Snapshot
 
 __all__ = [
     "ApiToken",
@@ -18,5 +19,6 @@ __all__ = [
     "Project",
     "Reading",
     "Review",
+    "Snapshot",
     "User",
 ]

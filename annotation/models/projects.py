@@ -1,4 +1,4 @@
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
@@ -51,6 +51,9 @@ class Project(models.Model):
     requires_target = models.BooleanField(default=False)
     requires_category = models.BooleanField(default=False)
     requires_polarity = models.BooleanField(default=False)
+
+    # The half-width of a headline figure's interval that the lead would be content with.
+    wanted_margin = models.FloatField(default=0.05, validators=[MinValueValidator(0.005), MaxValueValidator(0.5)])
 
     # Goes up with every change that can move a figure, so a stored report knows whether it is current.
     revision = models.PositiveBigIntegerField(default=0)

@@ -60,7 +60,7 @@ class Reading(StoredAnswer):
     note = ExactTextField(blank=True)  # For the lead. On a skipped reading, the reason.
     reply = ExactTextField(null=True)  # Null until the lead has dealt with the note; it can then be empty.
     reply_is_new = models.BooleanField(default=False)
-    submitted_at = models.DateTimeField(null=True)  # Null on imported readings.
+    submitted_at = models.DateTimeField(null=True)  # Null where an imported file gave none.
 
     class Meta:
         indexes = [
@@ -129,6 +129,11 @@ class Gold(StoredAnswer):
     """The adjudicated reading. It has its own table, so that no query can count it as an annotator."""
 
     review = models.OneToOneField(Review, models.PROTECT, primary_key=True, related_name="gold")
+    by_hand = models.BooleanField(default=True)  # False: made by the consensus rule, which may replace it.
+    decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    version = models.PositiveIntegerField(default=1)
+    # A checksum of the counting readings that it was decided on. Null where there were none.
+    basis = models.BigIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"gold for {self.review}"

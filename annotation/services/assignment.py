@@ -21,7 +21,7 @@ def usual_slots(project: Project) -> int:
 def apply(project: Project) -> None:
     """Call it, with the project locked, when its rules, its reviews or its gold have changed."""
     reviews = project.reviews.all()
-    gold = reviews.filter(gold__isnull=False)
+    gold = reviews.filter(gold__by_hand=True)
     read = Exists(Reading.objects.filter(review=OuterRef("id"), counts=True))
     # Reviews that are practice already stay so. Next come those that the study has least use for.
     practice = list(

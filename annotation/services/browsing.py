@@ -10,8 +10,7 @@ from django.db.models.functions import Abs, Cast
 
 from annotation.models import Exposure, Project, Reading, Review, User
 from annotation.models.reviews import HAS_FREE_SLOT
-from annotation.names import name_key
-from annotation.records import WRITER
+from annotation.names import WRITER, name_key
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,13 @@
-"""Practice, hidden checks and hidden repeats, and the gold that the first two rest on."""
+"""Practice, hidden checks and hidden repeats."""
 
 import random
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils.translation import gettext
 
-from annotation.errors import InvalidInputError
 from annotation.models import Gold, Project, Reading, Review, User
 from annotation.models.reviews import HAS_FREE_SLOT
 from annotation.records import Answer
-from annotation.services import assignment
 from annotation.services.codebook import Codebook
-from annotation.services.locks import announce_change, lock_project
 
 # A repeat is of a review read at least this many readings ago, so that it is not answered from memory.
 REPEAT_GAP = 10
@@ -29,7 +24,9 @@ def hidden_reading(project: Project, user: User) -> Reading | None:
     """Now and then, a check or a repeat to give in place of a study review."""
     draw = random.uniform(0, 100)
     if draw < project.check_percent:
-        spare = _unseen(project, user).filter(~HAS_FREE_SLOT, id__in=Gold.objects.values("review"), is_practice=False)
+        spare = _unseen(project, user).filter(
+            ~HAS_FREE_SLOT, id__in=Gold.objects.filter(by_hand=True).values("review"), is_practice=False
+        )
         if review := spare.order_by("shuffle").first():
             return Reading(project=project, annotator=user, review=review, kind=Reading.Kind.CHECK)
     elif draw < project.check_percent + project.repeat_percent and (earlier := _repeatable(project, user)):
@@ -45,21 +42,6 @@ def feedback(project: Project, reading: Reading) -> Answer | None:
         return None
     gold = Gold.objects.filter(review=reading.review_id).first()
     return Answer(rating=gold.rating, opinions=Codebook(project).unpack(gold.opinions)) if gold else None
-
-
-@transaction.atomic
-def set_gold(project: Project, review: Review, reading_id: int | None) -> None:
-    """Make a copy of a submitted reading the review's gold. With no reading, it has none."""
-    project = lock_project(project.id)
-    if reading_id is None:
-        Gold.objects.filter(review=review).delete()
-    else:
-        reading = review.readings.filter(id=reading_id, state=Reading.State.SUBMITTED).first()
-        if reading is None:
-            raise InvalidInputError(gettext("Only a submitted reading of this review can become its gold."))
-        Gold.objects.update_or_create(review=review, defaults={"rating": reading.rating, "opinions": reading.opinions})
-    assignment.apply(project)
-    announce_change(project)
 
 
 def _unseen(project: Project, user: User) -> QuerySet[Review]:

@@ -4,15 +4,19 @@ import random
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db import connection
+
 from annotation.database import batches, insert_rows
 from annotation.errors import InvalidInputError, quoted
 from annotation.formats.findings import Findings
 from annotation.formats.intake import Entry, join_answers
 from annotation.models import Gold, Import, Project, Reading, Review, User
-from annotation.records import GOLD, Answer, ReadingRecord
+from annotation.names import GOLD
+from annotation.records import Answer, ReadingRecord, counting_readings
 from annotation.services import accounts, slots
 from annotation.services.assignment import usual_slots
 from annotation.services.codebook import Codebook
+from annotation.services.gold import basis_of
 from annotation.services.readings import keep_history
 
 
@@ -72,13 +76,15 @@ def store(project: Project, log: Import, entries: dict[str, Entry], findings: Fi
             if key is None:
                 gold.append(row)
             else:
-                counts = review_id not in stored and counting.get(key[0]) is answer
+                counts = review_id not in stored and any(reading is answer for reading in counting)
                 readings.append(row | _reading_row(project, people[key[0]], answer, counts))
                 summary.opinions += len(answer.opinions or ())
     insert_rows(Reading, readings)
     insert_rows(Gold, gold)
     summary.readings, summary.gold = len(readings), len(gold)
     _recount([review.id for name, review in stored.items() if entries[name].answers])
+    for batch in batches([row["review_id"] for row in gold]):
+        Gold.objects.filter(review__in=batch).update(basis=basis_of("review"))
     return summary
 
 
@@ -93,10 +99,8 @@ def _people(entries: dict[str, Entry]) -> dict[str, int]:
     return {key: people.get(key) or accounts.get_or_create_user(name).id for key, name in names.items()}
 
 
-def _counting(entry: Entry) -> dict[str, ReadingRecord]:
-    """Each person's latest submitted study reading."""
-    study = [(key, answer) for key, (_, answer) in entry.answers.items() if key and key[1] == Reading.Kind.STUDY]
-    return {key[0]: answer for key, answer in sorted(study, key=lambda pair: pair[0][2]) if answer.state == "submitted"}
+def _counting(entry: Entry) -> list[ReadingRecord]:
+    return counting_readings([answer for key, (_, answer) in entry.answers.items() if key])
 
 
 def _review_row(project: Project, log: Import, entry: Entry) -> dict[str, Any]:
@@ -135,6 +139,9 @@ def _reading_row(project: Project, annotator_id: int, reading: ReadingRecord, co
         "seconds": reading.seconds,
         "guidelines_version": reading.guidelines,
         "note": reading.note,
+        "submitted_at": connection.ops.adapt_datetimefield_value(
+            reading.submitted_at if reading.state == "submitted" else None
+        ),
     }
 
 

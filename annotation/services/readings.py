@@ -1,39 +1,19 @@
 """Saving a reading."""
 
-from typing import Annotated
-
 from django.db import transaction
 from django.db.models import Max
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext
-from msgspec import Meta, Struct
-from msgspec.structs import replace
 
-from annotation.errors import ConflictError, InvalidInputError, quoted
+from annotation.errors import ConflictError, InvalidInputError
 from annotation.models import Exposure, PastReading, Project, Reading, User
-from annotation.opinions import place_opinions, renumber
-from annotation.records import Counter, Opinion, Seconds, State
 from annotation.services import slots
+from annotation.services.answers import Change, check_labels, check_rating, placed_opinions
 from annotation.services.codebook import Codebook
 from annotation.services.locks import announce_change, lock_project
 
 _RESTORED = ("rating", "opinions", "assisted", "guidelines_version")
-
-
-class Change(Struct, kw_only=True):
-    """What an annotator sends."""
-
-    version: int
-    state: State
-    rating: int | None = None
-    opinions: list[Opinion] | None = None
-    seconds: Seconds | None = None
-    note: Annotated[str, Meta(max_length=2000)] = ""
-    # The settings, guidelines and split into sentences that the annotator had. By default, the latest.
-    edition: int | None = None
-    guidelines: Counter | None = None
-    split: Annotated[int, Meta(ge=0)] | None = None
 
 
 class StaleReadingError(ConflictError):
@@ -55,7 +35,7 @@ def save_reading(project: Project, user: User, key: str, change: Change) -> Read
     reading = find_own(project, user, key)
     codebook = Codebook(project)
     stored = codebook.unpack(reading.opinions)
-    opinions = _placed_opinions(project, reading, change, codebook)
+    opinions = placed_opinions(project, reading.review, change, stored, codebook)
 
     if not project.rates and change.rating is None:
         change.rating = reading.rating
@@ -69,8 +49,8 @@ def save_reading(project: Project, user: User, key: str, change: Change) -> Read
         raise StaleReadingError(gettext("This reading is submitted. It can only be submitted again."), reading)
     if reading.state == Reading.State.SUBMITTED and reading.kind == Reading.Kind.PRACTICE:
         raise InvalidInputError(gettext("A practice reading cannot change once its answer was shown."))
-    _check_rating(project, change, reading.rating)
-    _check_labels(project, opinions or [], stored or [], codebook, final=change.state == "submitted")
+    check_rating(project, change, reading.rating)
+    check_labels(project, opinions or [], stored or [], codebook, final=change.state == "submitted")
 
     keep_history(reading, user)
     is_revision = reading.counts
@@ -152,61 +132,3 @@ def _count_or_keep_as_surplus(project: Project, reading: Reading) -> None:
     reading.counts = slots.hold(project, reading) or slots.take_from_prefetch(project, reading)
     if not reading.counts:
         reading.kind = Reading.Kind.SURPLUS
-
-
-def _placed_opinions(project: Project, reading: Reading, change: Change, codebook: Codebook) -> list[Opinion] | None:
-    if not project.marks_opinions:
-        stored = codebook.unpack(reading.opinions)  # From an import, or from before the task was switched off.
-        if change.opinions and change.opinions != stored:
-            raise InvalidInputError(gettext("this project does not mark opinions"), "opinions")
-        return stored
-    if change.opinions is None:
-        if change.state == "submitted":
-            raise InvalidInputError(
-                gettext("a submitted reading needs its opinions, or [] if there are none"), "opinions"
-            )
-        return None
-    review = reading.review
-    opinions = [
-        replace(opinion, category=codebook.current_name(opinion.category, change.edition))
-        for opinion in change.opinions
-    ]
-    if change.split is not None and change.split < len(review.earlier_splits):
-        seen = review.earlier_splits[change.split]
-        opinions = renumber(place_opinions(opinions, review.text, seen), seen, review.sentences)
-    return place_opinions(opinions, review.text, review.sentences)
-
-
-def _check_rating(project: Project, change: Change, stored: int | None) -> None:
-    if change.rating is None:
-        if project.rates and change.state == "submitted":
-            raise InvalidInputError(gettext("a submitted reading needs a rating"), "rating")
-    elif project.rates:
-        project.scale.whole_rating(change.rating)
-    elif change.rating != stored:
-        raise InvalidInputError(gettext("this project does not rate reviews"), "rating")
-
-
-def _check_labels(
-    project: Project, opinions: list[Opinion], stored: list[Opinion], codebook: Codebook, *, final: bool
-) -> None:
-    # A label that was retired after this reading used it stays allowed here.
-    allowed = {
-        "category": {None, *codebook.in_use, *(opinion.category for opinion in stored)},
-        "polarity": {None, *project.polarities, *(opinion.polarity for opinion in stored)},
-    }
-    required = [part for part in ("target", "category", "polarity") if final and getattr(project, f"requires_{part}")]
-    for index, opinion in enumerate(opinions):
-        for part, names in allowed.items():
-            if (name := getattr(opinion, part)) not in names:
-                raise InvalidInputError(
-                    gettext("%(name)s is not a %(part)s of this project") % {"name": quoted(name), "part": part},
-                    f"opinions[{index}].{part}",
-                )
-        for part in required:
-            if getattr(opinion, part) is None:
-                raise InvalidInputError(
-                    gettext("this project requires a %(part)s") % {"part": part}, f"opinions[{index}].{part}"
-                )
-        if (opinion.unplaced_target or opinion.unplaced_terms) and opinion not in stored:
-            raise InvalidInputError(gettext("targets and terms must be given as offsets"), f"opinions[{index}]")

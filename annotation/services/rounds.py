@@ -6,8 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
 from annotation.models import Project, Reading, Review
-from annotation.names import name_key
-from annotation.records import WRITER
+from annotation.names import WRITER, name_key
 from annotation.services.access import people_at_work
 from annotation.services.locks import lock_project
 

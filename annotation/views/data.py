@@ -10,8 +10,9 @@ from django.shortcuts import redirect, render
 from annotation.formats.writers import EXPORT_FORMATS
 from annotation.forms.data import ExportForm, UploadForm
 from annotation.models import Gold, Import, Project
-from annotation.services import jobs, uploads
-from annotation.services.exporting import annotator_names, export_project
+from annotation.services import jobs, snapshots, uploads
+from annotation.services.exporting import export_project
+from annotation.services.loading import annotator_names
 from annotation.views.guards import Visit, errors_shown, for_leads
 
 IMPORTS_SHOWN = 20
@@ -38,14 +39,19 @@ def upload(request: Visit, project: Project) -> HttpResponse:
 
 @for_leads
 def export(request: Visit, project: Project) -> HttpResponseBase:
-    form = ExportForm(request.GET or None)
+    form = ExportForm(request.GET if "format" in request.GET else None)
     if form.is_valid():
         with errors_shown(form):
             # Written whole before it is sent, so a slow download holds no transaction open. The response closes it.
             file = tempfile.TemporaryFile()  # noqa: SIM115
             chosen = form.cleaned_data
             result = export_project(
-                project, file, chosen["format"], labels=chosen["labels"], everything=chosen["everything"]
+                project,
+                file,
+                chosen["format"],
+                labels=chosen["labels"],
+                everything=chosen["everything"],
+                frozen=snapshots.find(project, chosen["snapshot"]),
             )
             for notice in result.notices:
                 messages.info(request, f"{result.file_name}: {notice}")
@@ -59,6 +65,7 @@ def export(request: Visit, project: Project) -> HttpResponseBase:
         "annotators": annotator_names(counted),
         "reviews": project.reviews.count(),
         "readings": counted.count(),
+        "snapshots": project.snapshots.order_by("-id").values_list("name", flat=True),
         "has_gold": Gold.objects.filter(review__project=project).exists(),
     }
     return render(request, "data/export.html", context, status=400 if form.errors else 200)

@@ -7,41 +7,24 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.models import Gold, Project
-from annotation.records import GOLD, Opinion
 from annotation.sentences import as_lines
-from annotation.services import browsing, calibration, mending, readings
+from annotation.services import browsing, gold, mending, readings
 from annotation.services.codebook import Codebook
 from annotation.views.guards import Visit, errors_shown, for_leads, posted_number
-from annotation.views.marked_text import pieces, show_opinions
+from annotation.views.marked_text import show_opinions, side_by_side
 
 
 @for_leads
 def detail(request: Visit, project: Project, review_id: int) -> HttpResponse:
     review = get_object_or_404(project.reviews, id=review_id)
     browsing.record_exposure(request.user, [review])
-    codebook = Codebook(project)
-    made = list(review.readings.filter(version__gt=0).select_related("annotator").order_by("annotator", "id"))
-    gold = Gold.objects.filter(review=review).first()
-    answers = [(reading.annotator.username, reading.opinions) for reading in made if reading.counts]
-    answers += [(GOLD, gold.opinions)] if gold else []
-    marked = [(name, codebook.unpack(packed) or []) for name, packed in answers]
-    holders: dict[Opinion, list[str]] = {}
-    for name, opinions in marked:
-        for opinion in opinions:
-            holders.setdefault(opinion, []).append(name)
-    distinct = sorted(holders, key=lambda opinion: opinion.target or (len(review.text), 0))
-    targets = [opinion.target for opinion in distinct if opinion.target]
-    shown = list(zip(map(holders.get, distinct), show_opinions(review, distinct), strict=True))
     context = {
         "project": project,
         "review": review,
-        "readings": made,
-        "gold": gold,
-        "sentences": [
-            (pieces(review.text, span, targets), [pair for pair in shown if pair[1].sentence == index])
-            for index, span in enumerate(review.sentences)
-        ],
-        "of_whole_review": [pair for pair in shown if pair[1].sentence is None],
+        "aligned": side_by_side(project, [review])[0],
+        "readings": review.readings.filter(version__gt=0).select_related("annotator").order_by("annotator", "id"),
+        "gold": Gold.objects.filter(review=review).first(),
+        "gold_is_flagged": gold.flagged(project).filter(review=review).exists(),
     }
     return render(request, "reviews/detail.html", context)
 
@@ -51,7 +34,9 @@ def detail(request: Visit, project: Project, review_id: int) -> HttpResponse:
 def change_gold(request: Visit, project: Project, review_id: int) -> HttpResponse:
     review = get_object_or_404(project.reviews, id=review_id)
     with errors_shown(request):
-        calibration.set_gold(project, review, posted_number(request, "reading") if "reading" in request.POST else None)
+        gold.copy_reading(
+            project, request.user, review, posted_number(request, "reading") if "reading" in request.POST else None
+        )
     return redirect("review", project.slug, review.id)
 
 

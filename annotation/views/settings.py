@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from annotation.forms.projects import AssignmentForm, CategoryFormSet, GuidelinesForm, StudyForm
 from annotation.models import Gold, Project
 from annotation.services import categories, projects
-from annotation.services.exporting import meta_keys
+from annotation.services.loading import meta_keys
 from annotation.shortcuts import reserved_keys
 from annotation.views.guards import Visit, errors_shown, for_leads, posted_number
 
@@ -34,7 +34,11 @@ def queue_rules(request: Visit, project: Project) -> HttpResponse:
         with errors_shown(form):
             projects.update_project(project, **form.cleaned_data)
             return _saved(request)
-    context = {"project": project, "form": form, "gold": Gold.objects.filter(review__project=project).count()}
+    context = {
+        "project": project,
+        "form": form,
+        "gold": Gold.objects.filter(review__project=project, by_hand=True).count(),
+    }
     return render(request, "settings/assignment.html", context)
 
 

@@ -1,5 +1,6 @@
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from django.contrib.staticfiles import finders
 from django.core.paginator import Paginator
@@ -20,31 +21,32 @@ READINGS_PER_PAGE = 25
 @for_members
 def annotate(request: Visit, project: Project) -> HttpResponse:
     """The page holds the project's settings only. Its script asks the API for reviews."""
-    categories = list(project.categories.filter(retired=False).values("name", "description", "key"))
-    guidelines = project.guidelines.latest()
-    settings = {
+    context = editor_context(project)
+    context["settings"] |= {
         "api": reverse("api-next", args=[project.slug]).removesuffix("next/"),
-        "signIn": reverse("sign-in"),
         "storagePrefix": f"readerly:{request.user.id}:{project.id}:",
-        "edition": project.edition,
-        "guidelines": guidelines.version,
         "progress": progress.own_progress(project, request.user),
         "recent": history.recent_keys(project, request.user),
+    }
+    context["new_replies"] = project.readings.filter(annotator=request.user, reply_is_new=True).count()
+    return render(request, "workbench/page.html", context)
+
+
+def editor_context(project: Project) -> dict[str, Any]:
+    """What workbench/frame.html needs."""
+    guidelines = project.guidelines.latest()
+    settings = {
+        "signIn": reverse("sign-in"),
+        "edition": project.edition,
+        "guidelines": guidelines.version,
         "scale": list(project.scale.points) if project.rates else None,
         "marksOpinions": project.marks_opinions,
         "marksTerms": project.marks_terms,
-        "categories": categories,
+        "categories": list(project.categories.filter(retired=False).values("name", "description", "key")),
         "polarities": [{"name": name, "key": key} for name, key in polarity_keys(project.polarities).items()],
         "requires": [part for part in ("target", "category", "polarity") if getattr(project, f"requires_{part}")],
     }
-    context = {
-        "project": project,
-        "settings": settings,
-        "guidelines": guidelines,
-        "new_replies": project.readings.filter(annotator=request.user, reply_is_new=True).count(),
-        "modules": _modules(),
-    }
-    return render(request, "workbench/page.html", context)
+    return {"project": project, "settings": settings, "guidelines": guidelines, "modules": _modules()}
 
 
 @for_members

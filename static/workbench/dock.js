@@ -37,7 +37,7 @@ export class Dock {
     }
     actionButton("undo").disabled = !editor.past.length;
     actionButton("redo").disabled = !editor.future.length;
-    actionButton("note").setAttribute("aria-pressed", Boolean(state.note));
+    actionButton("note")?.setAttribute("aria-pressed", Boolean(state.note));
     byId("hint").textContent = warning ?? this.#hint(editor, severalTerms);
     byId("hint").classList.toggle("warning", Boolean(warning));
     if (!this.settings.marksOpinions) return;

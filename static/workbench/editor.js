@@ -30,6 +30,7 @@ export class Editor {
       isNew: false, // A new opinion closes by itself once it has everything.
       floating: false, // Its sentence is a guess until it has a term.
       retargeting: false,
+      settled: 0, // In adjudication, how many disputes are decided. It is here so that undo covers it.
     });
     // Work that was kept in the browser can be older than a mended split.
     for (const opinion of this.state.opinions) if (opinion.target) opinion.sentence = text.sentenceAt(opinion.target[0]);
@@ -103,6 +104,15 @@ export class Editor {
     });
   }
 
+  /** Decides a dispute, by taking this opinion or none. */
+  settle(opinion) {
+    this.#change((state) => {
+      this.#close();
+      if (opinion) state.latest = state.opinions.push(structuredClone(opinion)) - 1;
+      state.settled++;
+    });
+  }
+
   dropTarget() {
     if (this.open) this.#change(() => Object.assign(this.open, { target: null, unplaced_target: undefined }));
   }
@@ -159,7 +169,7 @@ export class Editor {
   #change(apply) {
     const before = structuredClone(this.state);
     apply(this.state);
-    const content = ({ rating, note, opinions }) => JSON.stringify([rating, note, opinions]);
+    const content = ({ rating, note, opinions, settled }) => JSON.stringify([rating, note, opinions, settled]);
     const changed = content(before) !== content(this.state);
     if (changed) {
       this.past.push(before);

@@ -22,7 +22,7 @@ export function listenToKeys(actions) {
     }
     event.preventDefault();
     // A key held down must not rate and submit one review after another.
-    if (!event.repeat || event.key in ARROWS || call[0] === "undo" || call[0] === "redo") actions[call[0]](...call.slice(1));
+    if (!event.repeat || event.key in ARROWS || call[0] === "undo" || call[0] === "redo") actions[call[0]]?.(...call.slice(1));
   });
 }
 

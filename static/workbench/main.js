@@ -1,5 +1,6 @@
+import { wireControls } from "./controls.js";
 import { byId } from "./dom.js";
-import { DOUBLE_PRESS_MS, listenToKeys } from "./keyboard.js";
+import { DOUBLE_PRESS_MS } from "./keyboard.js";
 import { Session } from "./session.js";
 
 /** @type {import("./types.js").Settings} */
@@ -28,42 +29,13 @@ function ask(name, onAnswer) {
   dialog.showModal();
 }
 
-const always = {
-  guidelines: () => byId("guidelines").showModal(),
-  keys: () => byId("keys").showModal(),
-  back: () => session.back(),
-};
-const whileEditing = {
-  submit: () => session.submit(),
-  enter: () => (bench.editor.open ? bench.editor.select(null) : session.submit()),
-  skip: () => session.current.reading.state !== "submitted" && ask("skip", (reason) => session.skip(reason)),
-  note: () => ask("note", (note) => bench.editor.setNote(note)),
-  undo: () => bench.editor.undo(),
-  redo: () => bench.editor.redo(),
-  finish: () => bench.editor.select(null),
-  remove: () => bench.editor.open && bench.editor.remove(bench.editor.state.open),
-  retarget: () => bench.editor.startRetargeting(),
-  dropTarget: () => bench.editor.dropTarget(),
-  sameTarget: () => bench.editor.addOnSameTarget(),
-  withoutTarget: () => bench.withoutTarget(),
-  markSelection: () => bench.markSelection(),
-  markCursor: (another) => bench.markCursor(another),
-  characters: () => bench.toggleCharacters(),
-  addTerm: () => bench.toggleSeveralTerms(),
-  findCategory: () => bench.dock.search?.input.focus(),
-  digit: (digit) => bench.digit(digit),
-  letter: (letter) => bench.letter(letter),
-  across: (direction, extend) => bench.across(direction, extend),
-  down: (direction, byOpinion) => bench.down(direction, byOpinion),
-};
-const actions = { ...always };
-for (const [name, act] of Object.entries(whileEditing)) actions[name] = (...values) => session.isEditable && act(...values);
-
-listenToKeys(actions);
-document.addEventListener("click", (event) => actions[event.target.closest("[data-action]")?.dataset.action]?.());
-// A clicked button must not keep the focus, or the next Enter would press it again.
-document.addEventListener("mousedown", (event) => {
-  if (event.target.closest(".workbench :is(button, [role=option])")) event.preventDefault();
+const actions = wireControls(bench, () => session.isEditable, {
+  always: { back: () => session.back() },
+  whileEditing: {
+    submit: () => session.submit(),
+    skip: () => session.current.reading.state !== "submitted" && ask("skip", (reason) => session.skip(reason)),
+    note: () => ask("note", (note) => bench.editor.setNote(note)),
+  },
 });
 addEventListener("beforeunload", (event) => {
   const { entries, outage, isStored } = session.outbox;

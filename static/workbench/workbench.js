@@ -15,7 +15,7 @@ const SECOND_DIGIT_MS = 800;
 export class Workbench {
   /**
    * @param {Settings} settings
-   * @param {{onEdit: () => void, onRate: (rating: number) => boolean}} listeners  onRate says whether it submits.
+   * @param {{onEdit: () => void, onDraw?: () => void, onRate: (rating: number) => boolean}} listeners  onRate says whether it submits.
    */
   constructor(settings, listeners) {
     this.settings = settings;
@@ -215,5 +215,6 @@ export class Workbench {
     this.sheet.paint("cursor", [this.cursor.span], 3);
     this.cards.draw();
     this.dock.draw(editor, this);
+    this.listeners.onDraw?.();
   }
 }

@@ -67,16 +67,17 @@ def test_a_large_team_is_paged_and_can_be_filtered(make_study):
     jobs.run_queued(study.project)
     lead = study.lead()
     assert "1–12 of 435" in lead.get().text
-    assert "13–24 of 435" in lead.get(**{"ratings.pairs": 2}).text
-    own = lead.get(rater="W1").context["ratings_pairs"]
+    assert "13–24 of 435" in lead.get(**{"rating-pairs": 2}).text
+    own = [cells[0].text for _, cells in lead.get(rater="W1").context["blocks"][0]["lines"]]
     assert len(own) == 29
-    assert all("w1" in (pair["a"], pair["b"]) for pair in own)
+    assert all("w1" in pair.split(" – ") for pair in own)
+    assert "w29 and w3" in lead.get("agreement/ratings/", down=1, across=1).text
 
 
 def test_cebabs_known_values():
     study = load(corpus("cebab-ratings.csv").read_bytes(), scale=Scale(1, 5), writer_scale=(1, 5))
     ratings = reports.compute(study.project)["ratings"]
-    assert [round(s.value, 4) for s in ratings["alpha"].values()] == [0.4163, 0.7671, 0.7802]
+    assert [round(s.value, 4) for s in ratings["alpha"].values()][:3] == [0.4163, 0.7671, 0.7802]
     assert [round(s.value, 4) for s in ratings["writer_vs_readers"]["pearson"].values()][:2] == [0.7237, 0.7802]
     assert sum(pair["a"] != "writer" for pair in ratings["pairs"]) == 4553
 

@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
+from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from analytics.measures.statistic import share
-from analytics.ratings import Ratings, ratings_report
+from analytics.reporting.rating_data import Ratings
+from analytics.reporting.ratings import ratings_report
 from annotation.scales import Scale
 
 
@@ -71,6 +73,7 @@ def test_krippendorffs_worked_example():
         "nominal": 0.743,
         "ordinal": 0.815,
         "interval": 0.849,
+        "ratio": 0.797,
     }
     assert alpha["nominal"].n == 11
 
@@ -85,6 +88,10 @@ def test_a_pair_matches_scipy_and_scikit_learn(rows):
     with warnings.catch_warnings(action="ignore"):
         expected = [
             (result["pearson"], stats.pearsonr(writer, reader).statistic),
+            (result["spearman"], stats.spearmanr(writer, reader).statistic),
+            (result["percent"], np.mean(points[0] == points[1])),
+            (result["linear_kappa"], cohen_kappa_score(*points, labels=range(1, 11), weights="linear")),
+            (result["four_class"]["pi"], fleiss_kappa(aggregate_raters(np.array(four).T)[0])),
             (result["two_class"]["kappa"], cohen_kappa_score(points[0] > 5, points[1] > 5)),
             (result["four_class"]["kappa"], cohen_kappa_score(*four)),
             (result["four_class"]["percent"], np.mean(four[0] == four[1])),
@@ -129,3 +136,34 @@ def test_wilsons_interval(n, part):
     hits = round(n * part)
     ours = share(hits / n, n)
     assert (ours.low, ours.high) == pytest.approx(tuple(stats.binomtest(hits, n).proportion_ci(method="wilson")))
+
+
+@given(st.lists(st.tuples(*[st.integers(1, 10)] * 4), min_size=3, max_size=25))
+def test_pooled_figures_match_statsmodels(rows):
+    table = np.array(rows)
+    pooled = report(**{f"r{n}": column for n, column in enumerate(table.T.tolist())})["pooled"]
+    with warnings.catch_warnings(action="ignore"):
+        for ours, labels in ((pooled, table), (pooled["two_class"], table > 5)):
+            theirs = fleiss_kappa(aggregate_raters(labels)[0])
+            assert ours["fleiss_kappa"].value == (None if np.isnan(theirs) else pytest.approx(theirs, abs=1e-9))
+
+
+def test_the_icc_form_follows_the_design():
+    # Shrout and Fleiss (1979): six targets, four judges.
+    judges = [[9, 6, 8, 7, 10, 6], [2, 1, 4, 1, 5, 2], [5, 3, 6, 2, 6, 4], [8, 2, 8, 6, 9, 7]]
+    complete = report(**dict(zip("abcd", judges, strict=True)))["pooled"]
+    assert (complete["icc_form"], round(complete["icc"].value, 2)) == ("ICC(2,1)", 0.29)
+    sparse = ratings_report(Ratings.of((i, f"{j}-{i}", r) for j, row in enumerate(judges) for i, r in enumerate(row)))
+    assert (sparse["pooled"]["icc_form"], round(sparse["pooled"]["icc"].value, 2)) == ("ICC(1,1)", 0.17)
+
+
+def test_for_two_readers_the_pairs_figures_are_the_pooled_ones():
+    a, b = np.random.default_rng(3).integers(1, 11, (2, 30)).tolist()
+    result = report(a=a, b=b)
+    [own], pooled = result["pairs"], result["pooled"]
+    for ours, other in [
+        *((own["alpha"][level], result["alpha"][level]) for level in result["alpha"]),
+        *((own[name], pooled[name]) for name in ("icc", "ac2")),
+        (own["two_class"]["pi"], pooled["two_class"]["fleiss_kappa"]),
+    ]:
+        assert ours.value == pytest.approx(other.value)

@@ -7,7 +7,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from annotation.models import Reading
-from annotation.services import accounts, jobs, projects
+from annotation.services import accounts, jobs, projects, snapshots
 from tests.support.study import BED, BED_REVIEW
 
 ROLES = ["anonymous", "outsider", "annotator", "lead", "admin"]
@@ -16,7 +16,8 @@ LOWEST_ROLE = {
     "outsider": "home password sign-out translations",
     "annotator": "annotate own-readings dashboard api-next api-reading",
     "lead": "progress hours pause notes reviews send-back review gold sentences history people member import export "
-    "settings assignment categories merge guidelines api-agreement models-panel",
+    "settings assignment categories merge guidelines api-agreement models-panel details figure report download "
+    "snapshot-download adjudication adjudicate adjudicate-first adjudicate-after api-gold",
     "admin": "new-project accounts account",
 }
 SECRETS = ["7.25", "secret-meta", "secret-id", "other-reader", "secret note", "31337", '"polarity":"negative"']
@@ -50,6 +51,9 @@ def visit_everything(study, client, key="none"):
     reading = Reading.objects.earliest("id")
     values = {"slug": study.slug, "review_id": reading.review_id, "reading_id": reading.id, "key": key}
     values |= {"user_id": study.person("colleague").user.id, "secret": accounts.first_admin_link().split("/")[2]}
+    frozen = snapshots.freeze(study.project, "v1")
+    jobs.run_queued(study.project)
+    values |= {"page": "opinions", "name": "report.html", "snapshot_id": frozen.id}
     for name, parameters in sorted(routes(), key=lambda route: route[0] == "sign-out"):
         url = reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
         yield name, [client.get(url), client.post(url), client.put(url, {}, content_type="application/json")]
@@ -80,7 +84,7 @@ def test_nothing_sent_to_an_annotator_holds_the_writers_rating_or_another_readin
     responses = [first, ann.put(given, rating=99), ann.put(given, state="draft"), ann.put(given, rating=9)]
     responses += [ann.put(given, version=1), ann.get("", rater="writer"), ann.get("export/", format="jsonl")]
     responses += [response for _, three in visit_everything(study, ann.client, given["key"]) for response in three]
-    sent = "\n".join(f"{response.headers} {response.text}" for response in responses)
+    sent = "\n".join(f"{response.headers} {response.getvalue().decode()}" for response in responses)
     assert BED_REVIEW in sent
     assert [secret for secret in SECRETS if secret in sent] == []
     # The same search does find them where they belong.
@@ -113,9 +117,24 @@ def test_users_text_stays_text_on_every_page(make_study):
     lead = study.person(evil, "lead")
     accounts.set_admin(lead.user, True)
     pages = {
-        name: get.text for name, (get, *_) in visit_everything(study, lead.client) if "html" in get["Content-Type"]
+        name: get.getvalue().decode()
+        for name, (get, *_) in visit_everything(study, lead.client)
+        if "html" in get["Content-Type"]
     }
     assert [name for name, page in pages.items() if re.search(r'<script>|href="javascript', page)] == []
-    for name in ("dashboard", "reviews", "review", "history", "notes", "progress", "export", "categories", "annotate"):
+    for name in (
+        "dashboard",
+        "reviews",
+        "review",
+        "history",
+        "notes",
+        "progress",
+        "export",
+        "categories",
+        "annotate",
+        "details",
+        "download",
+        "adjudicate",
+    ):
         assert pages[name].count("&lt;script&gt;{{ x }}&amp;amp;") >= 3, name
     assert "default-src 'self'" in Client().get("/sign-in/")["Content-Security-Policy"]

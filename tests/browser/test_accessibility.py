@@ -10,7 +10,8 @@ from tests.support.study import Study
 
 PROJECT_PAGES = (
     " progress/ reviews/ reviews/?rater=model-a&rater=writer notes/ people/ import/ export/ my-readings/ settings/ "
-    "settings/assignment/ settings/categories/ settings/guidelines/"
+    "settings/assignment/ settings/categories/ settings/guidelines/ agreement/ratings/ agreement/writer/ "
+    "agreement/opinions/ agreement/annotators/ agreement/slices/ figure/?figure=funnel|found report/ gold/ gold/next/"
 )
 
 

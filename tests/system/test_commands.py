@@ -24,7 +24,10 @@ def test_a_study_from_the_command_line(installation, tmp_path):
     predictions = run("predict", "hotel-study", "new.jsonl").stdout.splitlines()
     assert [json.loads(line)["class"] for line in predictions] == ["positive", "negative"]
 
-    run("export_data", "hotel-study", "--format", "xml", "--output", "out.xml")
+    digest = run("freeze", "hotel-study", "v1").stdout.strip()
+    run("report", "hotel-study", "paper", "--snapshot", "v1")
+    assert digest in (tmp_path / "paper/report.html").read_bytes()
+    run("export_data", "hotel-study", "--format", "xml", "--output", "out.xml", "--snapshot", "v1")
     installation.environment |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert run("export_data", "hotel-study", "--format", "xml").stdout == (tmp_path / "out.xml").read_bytes()
     assert run("add_member", "hotel-study", "ann", "--role", "lead").stdout.startswith(b"http://127.0.0.1:8000/link/")
@@ -68,7 +71,10 @@ def test_commands_started_together_on_a_new_home(installation):
 
 @pytest.mark.parametrize(
     ("module", "absent"),
-    [("readerly.wsgi", "sklearn scipy numpy celery"), ("analytics.ratings, annotation.formats.readers", "django")],
+    [
+        ("readerly.wsgi", "sklearn scipy numpy celery"),
+        ("analytics.reporting.whole, annotation.formats.readers", "django"),
+    ],
 )
 def test_what_a_process_does_not_import(installation, module, absent):
     code = f"import sys, {module}; print(*sys.modules)"

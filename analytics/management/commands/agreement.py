@@ -4,8 +4,9 @@ from typing import Any
 from tabulate import tabulate
 
 from analytics import reports
-from analytics.loading import ASSISTED_CHOICES
-from annotation.management.base import ReaderlyCommand
+from analytics.reporting.study import ASSISTED_CHOICES
+from annotation.management.base import ReaderlyCommand, add_snapshot_option
+from annotation.services import snapshots
 from annotation.services.projects import get_project
 
 ROWS_SHOWN = 40
@@ -18,9 +19,11 @@ class Command(ReaderlyCommand):
         parser.add_argument("project")
         parser.add_argument("--json", action="store_true", help="print the whole report as JSON")
         parser.add_argument("--assisted", choices=ASSISTED_CHOICES, default="exclude", help="default: exclude")
+        add_snapshot_option(parser)
 
     def handle(self, *, project: str, assisted: str, **options: Any) -> None:
-        report = reports.compute(get_project(project), assisted)
+        chosen = get_project(project)
+        report = reports.compute(chosen, assisted, snapshots.find(chosen, options["snapshot"]))
         if options["json"]:
             self.write_json(report)
             return

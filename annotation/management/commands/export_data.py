@@ -7,8 +7,9 @@ from typing import Any
 
 from annotation.errors import InvalidInputError
 from annotation.formats.writers import EXPORT_FORMATS
-from annotation.management.base import ReaderlyCommand
-from annotation.records import EVERYONE
+from annotation.management.base import ReaderlyCommand, add_snapshot_option
+from annotation.names import EVERYONE
+from annotation.services import snapshots
 from annotation.services.exporting import export_project
 from annotation.services.projects import get_project
 
@@ -24,12 +25,15 @@ class Command(ReaderlyCommand):
         parser.add_argument(
             "--everything", action="store_true", help="also drafts, skips and every other kind of reading"
         )
+        add_snapshot_option(parser)
 
     def handle(self, *, project: str, output: Path | None, labels: str, everything: bool, **options: Any) -> None:
+        chosen = get_project(project)
+        frozen = snapshots.find(chosen, options["snapshot"])
         # A failed export must not cut short the file of an earlier one.
         with tempfile.TemporaryFile() as whole:
             result = export_project(
-                get_project(project), whole, options["format"], labels=labels, everything=everything
+                chosen, whole, options["format"], labels=labels, everything=everything, frozen=frozen
             )
             self.write_notices(result.notices)
             whole.seek(0)

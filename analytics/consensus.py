@@ -1,0 +1,117 @@
+"""What a review's readers agree on, what they dispute, and what their majority says."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import median_high, median_low
+from typing import Any
+
+from msgspec.structs import replace
+
+from analytics.alignment import by_target, match_opinions, match_spans
+from annotation.records import Answer, Opinion
+from annotation.scales import Scale
+
+_TIE = object()
+
+
+@dataclass
+class Topic:
+    """One opinion as each of the readers who found it marked it."""
+
+    found: dict[str, Opinion]
+    readers: int  # All who did the task.
+
+    @property
+    def variants(self) -> list[tuple[Opinion, list[str]]]:
+        """Each way of marking it, with its readers. The commonest comes first."""
+        holders: dict[Opinion, list[str]] = {}
+        for name, opinion in self.found.items():
+            holders.setdefault(opinion, []).append(name)
+        return sorted(holders.items(), key=lambda variant: -len(variant[1]))
+
+    @property
+    def agreed(self) -> Opinion | None:
+        """Where all found it with one target, category and polarity, and most with the same terms."""
+        labels = {(opinion.target, opinion.category, opinion.polarity) for opinion in self.found.values()}
+        return self.majority if len(self.found) == self.readers and len(labels) == 1 else None
+
+    @property
+    def majority(self) -> Opinion | None:
+        """Each part as most of its finders marked it. None if they tie on a part."""
+        opinions = list(self.found.values())
+        parts = {
+            part: _commonest(getattr(o, part) for o in opinions) for part in ("target", "category", "polarity", "terms")
+        }
+        if _TIE in parts.values():
+            return None
+        return replace(next(opinion for opinion in opinions if opinion.target == parts["target"]), **parts)
+
+
+def topics_of(readings: Mapping[str, Sequence[Opinion]]) -> list[Topic]:
+    """Each reader's opinions are aligned with those found so far, by the matching that agreement uses."""
+    topics: list[Topic] = []
+    for name in sorted(readings):
+        own = list(
+            dict.fromkeys(replace(opinion, terms=tuple(sorted(set(opinion.terms)))) for opinion in readings[name])
+        )
+        # A later reader may overlap the second reader's span and not the first's, so each earlier reader gets a turn.
+        for earlier in sorted(readings):
+            free = {t.found[earlier]: t for t in topics if earlier in t.found and name not in t.found}
+            for known, opinion in _matches(list(free), own):
+                free[known].found[name] = opinion
+                own.remove(opinion)
+        topics += [Topic({name: opinion}, len(readings)) for opinion in own]
+    return sorted(topics, key=_position)
+
+
+def consensus(readings: Mapping[str, Answer]) -> Answer | None:
+    """The median rating and the majority's opinions. None where there is a tie for a person to settle."""
+    ratings = [answer.rating for answer in readings.values() if answer.rating is not None]
+    if ratings and median_low(ratings) != median_high(ratings):
+        return None
+    marked = {name: answer.opinions for name, answer in readings.items() if answer.opinions is not None}
+    opinions = []
+    for topic in topics_of(marked):
+        lead = 2 * len(topic.found) - topic.readers
+        if lead == 0 or (lead > 0 and topic.majority is None):
+            return None
+        if lead > 0 and topic.majority:
+            opinions.append(topic.majority)
+    return Answer(rating=median_low(ratings) if ratings else None, opinions=opinions if marked else None)
+
+
+def disagreement(readings: Sequence[Answer], scale: Scale) -> float:
+    """From 0 to 1: the mean over tasks of the ratings' distance, and of the share of opinions that others lack."""
+    ratings = [answer.rating for answer in readings if answer.rating is not None]
+    marked = [
+        {(o.target or o.sentence, o.category, o.polarity) for o in answer.opinions}
+        for answer in readings
+        if answer.opinions is not None
+    ]
+    parts = []
+    if gaps := [abs(a - b) for a, b in combinations(ratings, 2)]:
+        parts.append(sum(gaps) / len(gaps) / (scale.high - scale.low))
+    if pairs := list(combinations(marked, 2)):
+        parts.append(sum([len(a ^ b) for a, b in pairs]) / (sum([len(a) + len(b) for a, b in pairs]) or 1))
+    return sum(parts) / len(parts) if parts else 0
+
+
+def _matches(first: list[Opinion], second: list[Opinion]) -> list[tuple[Opinion, Opinion]]:
+    a, b = by_target(first), by_target(second)
+    matches = [match for x, y in match_spans(a, b) for match in match_opinions(a[x], b[y])]
+    for place in {(opinion.sentence, opinion.category) for opinion in first if not opinion.target}:
+        sides = ([o for o in side if not o.target and (o.sentence, o.category) == place] for side in (first, second))
+        matches += match_opinions(*sides)
+    return matches
+
+
+def _commonest(values: Iterable[Any]) -> Any:
+    (value, most), *others = Counter(values).most_common(2)
+    return _TIE if others and others[0][1] == most else value
+
+
+def _position(topic: Topic) -> tuple[int, bool, tuple[int, ...]]:
+    opinion = next(iter(topic.found.values()))
+    return -1 if opinion.sentence is None else opinion.sentence, not opinion.target, opinion.target or ()

@@ -1,0 +1,1 @@
+"""The report as tables and charts, each defined once for the dashboard, the HTML report and the downloads."""

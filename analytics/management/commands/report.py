@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from analytics import reports
+from analytics.display import document
+from annotation.management.base import ReaderlyCommand, add_snapshot_option
+from annotation.services import snapshots
+from annotation.services.projects import get_project
+
+
+class Command(ReaderlyCommand):
+    help = "Write the agreement report into a folder: as HTML and JSON, its tables as CSV and LaTeX, its charts as SVG."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project")
+        parser.add_argument("folder", type=Path)
+        add_snapshot_option(parser)
+
+    def handle(self, *, folder: Path, **options: Any) -> None:
+        project = get_project(options["project"])
+        report = reports.compute(project, frozen=snapshots.find(project, options["snapshot"]))
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in document.every_file(msgspec.to_builtins(report)):
+            (folder / name).write_bytes(content)
+        self.stdout.write(str(folder / "report.html"))

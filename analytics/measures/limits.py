@@ -1,0 +1,5 @@
+"""Apart from the measures, so that pages can name them without loading NumPy."""
+
+DRAWS = 1000
+MIN_REVIEWS_FOR_INTERVAL = 10
+MAX_UNDEFINED_DRAWS = 0.05

@@ -1,0 +1,65 @@
+"""Snapshots, and the report as files."""
+
+import io
+import zipfile
+
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from analytics import storage
+from analytics.apps import SNAPSHOT_JOB
+from analytics.display import document, pages
+from analytics.display.blocks import View
+from analytics.display.heat import heat_of
+from analytics.models import SnapshotReport, StoredReport
+from analytics.views.dashboard import heat_blocks
+from annotation.models import Project, Snapshot
+from annotation.services import jobs, snapshots
+from annotation.views.guards import Visit, errors_shown, for_leads
+
+
+@for_leads
+def report_page(request: Visit, project: Project) -> HttpResponse:
+    if request.method == "POST":
+        with errors_shown(request):
+            snapshots.freeze(project, request.POST.get("name", ""))
+        return redirect(request.path)
+    stored = StoredReport.objects.filter(project=project).defer("heat").first()
+    frozen = list(project.snapshots.order_by("-id").values("id", "name", "digest", "created_at", "report"))
+    context = {
+        "project": project,
+        "pages": pages.pages_of(vars(project)),
+        "report": stored.summary if stored else None,
+        "snapshots": frozen,
+        "waiting": any(snapshot["report"] is None for snapshot in frozen),
+        "status": jobs.status(project, SNAPSHOT_JOB),
+    }
+    return render(request, "dashboard/taking_away.html", context)
+
+
+@for_leads
+def download(request: Visit, project: Project, name: str, snapshot_id: int | None = None) -> FileResponse:
+    frozen: Snapshot | None = None
+    if snapshot_id is None:
+        report = storage.whole_report(project)
+    else:
+        frozen = get_object_or_404(project.snapshots.defer("gzipped_jsonl"), id=snapshot_id)
+        report = SnapshotReport.objects.filter(snapshot=frozen).values_list("body", flat=True).first()
+    if not report:
+        raise Http404
+    content: bytes | None
+    if name == "report.html":
+        content = document.html_report(report)
+    elif name == "report.zip":
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for file_name, file in document.every_file(report):
+                archive.writestr(file_name, file)
+        content = packed.getvalue()
+    else:
+        make = dict(pages.files(View(report, heat_of(report), blocks=heat_blocks(request)))).get(name)
+        content = make() if make else None
+    if content is None:
+        raise Http404
+    return FileResponse(
+        io.BytesIO(content), as_attachment=True, filename=f"{snapshots.file_stem(project, frozen)}-{name}"
+    )

@@ -1,0 +1,70 @@
+"""Freezing a project's readings under a name."""
+
+import gzip
+import hashlib
+import io
+from collections.abc import Iterator
+
+import msgspec
+from django.db import transaction
+from django.utils.text import slugify
+from django.utils.translation import gettext
+
+from annotation import database
+from annotation.errors import InvalidInputError, quoted
+from annotation.formats import jsonl
+from annotation.formats.corpus import Corpus
+from annotation.formats.findings import Findings
+from annotation.models import Project, Snapshot
+from annotation.names import clean_name
+from annotation.records import ReviewRecord, StudyFacts
+from annotation.services import loading
+from annotation.services.locks import lock_project
+from annotation.signals import snapshot_frozen
+
+
+def freeze(project: Project, name: str) -> Snapshot:
+    name = clean_name(name, "name")
+    packed = io.BytesIO()
+    with database.snapshot(), gzip.open(packed, "wb", compresslevel=3) as lines:
+        project = Project.objects.get(id=project.id)
+        facts = loading.study_facts(project)
+        jsonl.write(Corpus(lambda: loading.load_records(project, loading.saved_readings(project))), lines, Findings())  # type: ignore[arg-type]
+    content = packed.getvalue()
+    with transaction.atomic():
+        lock_project(project.id)
+        if project.snapshots.filter(name=name).exists():
+            raise InvalidInputError(gettext("There is already a snapshot named %(name)s.") % {"name": quoted(name)})
+        frozen = project.snapshots.create(name=name, facts=facts, digest=_digest(content), gzipped_jsonl=content)
+        snapshot_frozen.send(sender=Snapshot, project=project)
+    return frozen
+
+
+def find(project: Project, name: str) -> Snapshot | None:
+    """None for no name. The content is checked against its hash."""
+    if not name:
+        return None
+    frozen = project.snapshots.filter(name=clean_name(name, "snapshot")).first()
+    if frozen is None:
+        raise InvalidInputError(gettext("There is no snapshot named %(name)s.") % {"name": quoted(name)})
+    if _digest(bytes(frozen.gzipped_jsonl)) != frozen.digest:
+        raise InvalidInputError(gettext("The snapshot %(name)s does not match its hash.") % {"name": quoted(name)})
+    return frozen
+
+
+def records(frozen: Snapshot) -> Iterator[ReviewRecord]:
+    with gzip.open(io.BytesIO(frozen.gzipped_jsonl)) as lines:
+        yield from map(msgspec.json.Decoder(ReviewRecord).decode, lines)
+
+
+def facts(frozen: Snapshot) -> StudyFacts:
+    return msgspec.convert(frozen.facts, StudyFacts)
+
+
+def file_stem(project: Project, frozen: Snapshot | None) -> str:
+    return f"{project.slug}-{slugify(frozen.name, allow_unicode=True)}" if frozen else project.slug
+
+
+def _digest(content: bytes) -> str:
+    with gzip.open(io.BytesIO(content)) as lines:
+        return hashlib.file_digest(lines, "sha256").hexdigest()
