@@ -2,7 +2,7 @@
 
 python -m benchmarks.coverage [--studies 1000]
 
-The truth is the figure on 200,000 simulated reviews. Opinions within a review go right or wrong together, as real ones do.
+The truth is the figure on 200,000 simulated reviews. Opinions within a review go right or wrong together.
 """
 
 import os
@@ -105,9 +105,8 @@ def main() -> None:
     )
     shares = np.array(list(covered.values()))
     inside = ((shares >= 93) & (shares <= 97)).sum()
-    print(
-        f"{count:,} studies. {inside} of {len(shares)} figures are covered 93-97% of the time: from {shares.min():.1f} to {shares.max():.1f}, mean {shares.mean():.1f}."
-    )
+    print(f"{count:,} studies. {inside} of {len(shares)} figures are covered 93-97% of the time.")
+    print(f"From {shares.min():.1f} to {shares.max():.1f}, mean {shares.mean():.1f}.")
 
 
 if __name__ == "__main__":

@@ -136,7 +136,6 @@ class Chart:
     title: Words
     draw: Callable[[str, View], str | None]  # From the title and the view: SVG, or None with nothing to show.
     note: Words = ""
-    wide: bool = False
     heat_task: str = ""
 
 

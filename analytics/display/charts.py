@@ -11,7 +11,7 @@ from analytics.display.svg import Mark, Query
 from analytics.measures.limits import MIN_REVIEWS_FOR_INTERVAL
 from analytics.reporting.study import selection_key
 
-RATERS_AT_ONCE = 20
+RATERS_AT_ONCE = 15
 MOST_LABELS = 15
 
 STAGES = {
@@ -113,7 +113,7 @@ def _over_time(measure: str, title: str, view: View) -> str | None:
 
 def _heat_map(task: str, title: Words) -> Chart:
     note = _("Raters with most shared reviews come first. Figures in brackets rest on fewer than 10 reviews.")
-    return Chart(f"{task}-heat-map", title, partial(_heat, task), note, wide=True, heat_task=task)
+    return Chart(f"{task}-heat-map", title, partial(_heat, task), note, heat_task=task)
 
 
 _PAIRS_NOTE = _("Each two readers of a review count once. The diagonal is agreement.")
@@ -141,7 +141,6 @@ CATEGORY_CONFUSION = Chart(
     _("Categories on matched targets"),
     partial(_confusion, "opinions.confusion.category", "category"),
     _("Each two readers of a target count once. At most the 15 commonest categories are shown."),
-    wide=True,
 )
 POLARITY_CONFUSION = Chart(
     "polarity-confusion",

@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
-from analytics.display import charts, opinion_tables, rating_tables, team_tables
+from analytics.display import charts, opinion_tables, rating_tables, svg, team_tables
 from analytics.display.blocks import Chart, Report, Row, Table, View, Words
 
 
@@ -21,6 +21,7 @@ class Page:
     task: str = ""
 
 
+HALF_PAGE = 560  # Pixels.
 _NOT_SHARED = _("This appears once two raters have a review in common.")
 
 OVERVIEW = Page(
@@ -31,9 +32,9 @@ DETAILS = [
         "ratings",
         _("Ratings"),
         [
-            *(rating_tables.POOLED, charts.RATING_CONFUSION, charts.READERS_RATINGS, charts.WRITERS_RATINGS),
+            *(rating_tables.POOLED, rating_tables.POOLED_CLASSES, charts.RATING_CONFUSION, charts.READERS_RATINGS),
             *(
-                rating_tables.POOLED_CLASSES,
+                charts.WRITERS_RATINGS,
                 charts.RATINGS_HEAT,
                 rating_tables.PAIRS_ON_THE_SCALE,
                 rating_tables.PAIRS_ON_CLASSES,
@@ -58,7 +59,7 @@ DETAILS = [
         "opinions",
         _("Opinions"),
         [
-            *(opinion_tables.POOLED, charts.FUNNEL, charts.POLARITY_CONFUSION, opinion_tables.MOST_CONFUSED),
+            *(charts.FUNNEL, opinion_tables.POOLED, charts.POLARITY_CONFUSION, opinion_tables.MOST_CONFUSED),
             *(opinion_tables.BOUNDARIES, charts.CATEGORY_CONFUSION, charts.OPINIONS_HEAT, opinion_tables.PAIRS),
         ],
         _NOT_SHARED,
@@ -87,12 +88,14 @@ def laid_out(block: Table | Chart, view: View, rows: Sequence[Row] = ()) -> dict
     """What the templates need of a chart, or of these rows of a table. None if there is nothing to show."""
     if isinstance(block, Chart):
         picture = block.draw(str(block.title), view)
-        return {"block": block, "svg": SafeString(picture)} if picture else None
+        return (
+            {"block": block, "svg": SafeString(picture), "wide": svg.width_of(picture) > HALF_PAGE} if picture else None
+        )
     columns = block.columns_for(view.report)
     lines = [(view.linker and view.linker(block.link(row)), [column.cell(row) for column in columns]) for row in rows]
     if not lines:
         return None
-    return {"block": block, "header": list(zip(columns, lines[0][1], strict=True)), "lines": lines}
+    return {"block": block, "header": list(zip(columns, lines[0][1], strict=True)), "lines": lines, "wide": block.wide}
 
 
 def files(view: View) -> Iterator[tuple[str, Callable[[], bytes | None]]]:

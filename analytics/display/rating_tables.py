@@ -40,7 +40,7 @@ def _pooled(report: Report) -> list[Row]:
 
 
 def _pooled_classes(report: Report) -> list[Row]:
-    rows = [{"name": name, "ac1": None} | at(report, path) for path, name in _POOLED_CLASSES.items()]
+    rows = [{"name": name} | at(report, path) for path, name in _POOLED_CLASSES.items()]
     return rows if rows[0]["percent"]["n"] else []
 
 
@@ -168,7 +168,6 @@ MISMATCHED = Table(
     ],
     of_figure,
     _("A row opens those reviews, the widest gap first."),
-    wide=False,
 )
 WILLIAMS = Table(
     "writer-williams",

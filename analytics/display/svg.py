@@ -76,6 +76,10 @@ def matrix(
     return _markup(svg)
 
 
+def width_of(markup: str) -> int:
+    return int(markup.partition(' width="')[2].partition('"')[0])
+
+
 def _canvas(title: str, width: int, height: int) -> Element:
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", width=str(width), height=str(height), role="group")
     svg.attrib |= {

@@ -141,6 +141,7 @@ class TableMeasures:
             "kappa": kappa.cohen_kappa(on_scale),
             "linear_kappa": kappa.cohen_kappa(on_scale, kappa.linear_distances(self.points)),
             "quadratic_kappa": kappa.cohen_kappa(on_scale, quadratic),
+            "ac1": kappa.gwet_ac(on_scale),
             "ac2": kappa.gwet_ac(on_scale, quadratic),
         }
         return measures | {f"{name}.ac1": kappa.gwet_ac(classes) for name, classes in self.class_tables(tables).items()}

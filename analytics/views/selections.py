@@ -20,7 +20,7 @@ _TITLES = {
     "readers": _("Reviews that a reader rated"),
     "writer": _("Reviews that the writer rated"),
     "rating": _("Reviews that two readers rated"),
-    "mismatched": _("Reviews whose writer differs from the readers, the widest gap first"),
+    "mismatched": _("The writer against the readers, widest gap first"),
     "funnel": _("Reviews whose opinions part at"),
     "category": _("Targets given the categories"),
     "polarity": _("Targets given the polarities"),

@@ -71,7 +71,7 @@ def test_a_large_team_is_paged_and_can_be_filtered(make_study):
     own = [cells[0].text for _, cells in lead.get(rater="W1").context["blocks"][0]["lines"]]
     assert len(own) == 29
     assert all("w1" in pair.split(" – ") for pair in own)
-    assert "w29 and w3" in lead.get("agreement/ratings/", down=1, across=1).text
+    assert "w28 and w3" in lead.get("agreement/ratings/", down=1, across=1).text
 
 
 def test_cebabs_known_values():
