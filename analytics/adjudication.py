@@ -64,7 +64,7 @@ def case(project: Project, review: Review, *, hide_names: bool) -> dict[str, Any
             {"rating": rating, "readers": [name for name in ratings if ratings[name] == rating]}
             for rating in sorted(set(ratings.values()))
         ],
-        "accepted": [topic.agreed for topic in topics if topic.agreed],
+        "accepted": list(dict.fromkeys(topic.agreed for topic in topics if topic.agreed)),
         "disputes": [
             {
                 "choices": [{"opinion": opinion, "readers": readers} for opinion, readers in topic.variants],
@@ -89,6 +89,7 @@ def accept_consensus(project: Project) -> None:
         rows = undecided.order_by("id").values_list("id", "slots_wanted", gold.basis_of("id"))
         records = loading.load_records(project, project.readings.filter(counts=True), undecided)
         for (review, wanted, basis), record in zip(list(rows), records, strict=True):
-            if record.readings and len(record.readings) >= min(wanted, 2):
-                answers[review] = basis, consensus({reading.annotator: reading for reading in record.readings})
+            if record.readings:
+                readings = {reading.annotator: reading for reading in record.readings}
+                answers[review] = basis, consensus(readings, fewest=1 if wanted == 1 else 2)
     gold.store_consensus(project, answers)

@@ -1,6 +1,6 @@
 """What a review's readers agree on, what they dispute, and what their majority says."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -50,34 +50,45 @@ class Topic:
 
 
 def topics_of(readings: Mapping[str, Sequence[Opinion]]) -> list[Topic]:
-    """Each reader's opinions are aligned with those found so far, by the matching that agreement uses."""
+    """Identical opinions are one topic. The rest join a topic by the matching that agreement uses."""
+    holders: dict[Opinion, set[str]] = defaultdict(set)
+    for name, opinions in readings.items():
+        for opinion in opinions:
+            holders[replace(opinion, terms=tuple(sorted(set(opinion.terms))))].add(name)
+    # Everything is ordered by content, so that the readers' names cannot change the outcome.
+    held_by: dict[frozenset[str], list[Opinion]] = defaultdict(list)
+    for opinion in sorted(holders, key=lambda opinion: (-len(holders[opinion]), repr(opinion))):
+        held_by[frozenset(holders[opinion])].append(opinion)
+
     topics: list[Topic] = []
-    for name in sorted(readings):
-        own = list(
-            dict.fromkeys(replace(opinion, terms=tuple(sorted(set(opinion.terms)))) for opinion in readings[name])
-        )
-        # A later reader may overlap the second reader's span and not the first's, so each earlier reader gets a turn.
-        for earlier in sorted(readings):
-            free = {t.found[earlier]: t for t in topics if earlier in t.found and name not in t.found}
+    for readers, own in held_by.items():
+        # A span may overlap a topic's second variant and not its first, so each variant gets a turn.
+        for turn in range(len(readings)):
+            variants = [(topic, topic.variants) for topic in topics if readers.isdisjoint(topic.found)]
+            free = {each[turn][0]: topic for topic, each in variants if turn < len(each)}
+            if not (free and own):
+                break
             for known, opinion in _matches(list(free), own):
-                free[known].found[name] = opinion
+                free[known].found |= dict.fromkeys(sorted(readers), opinion)
                 own.remove(opinion)
-        topics += [Topic({name: opinion}, len(readings)) for opinion in own]
+        topics += [Topic(dict.fromkeys(sorted(readers), opinion), len(readings)) for opinion in own]
     return sorted(topics, key=_position)
 
 
-def consensus(readings: Mapping[str, Answer]) -> Answer | None:
-    """The median rating and the majority's opinions. None where there is a tie for a person to settle."""
+def consensus(readings: Mapping[str, Answer], fewest: int = 2) -> Answer | None:
+    """The median rating and the majority's opinions. None for a tie, or a task with too few readers."""
     ratings = [answer.rating for answer in readings.values() if answer.rating is not None]
     if ratings and median_low(ratings) != median_high(ratings):
         return None
     marked = {name: answer.opinions for name, answer in readings.items() if answer.opinions is not None}
+    if 0 < len(ratings) < fewest or 0 < len(marked) < fewest:
+        return None
     opinions = []
     for topic in topics_of(marked):
         lead = 2 * len(topic.found) - topic.readers
         if lead == 0 or (lead > 0 and topic.majority is None):
             return None
-        if lead > 0 and topic.majority:
+        if lead > 0 and topic.majority and topic.majority not in opinions:
             opinions.append(topic.majority)
     return Answer(rating=median_low(ratings) if ratings else None, opinions=opinions if marked else None)
 
@@ -101,7 +112,7 @@ def disagreement(readings: Sequence[Answer], scale: Scale) -> float:
 def _matches(first: list[Opinion], second: list[Opinion]) -> list[tuple[Opinion, Opinion]]:
     a, b = by_target(first), by_target(second)
     matches = [match for x, y in match_spans(a, b) for match in match_opinions(a[x], b[y])]
-    for place in {(opinion.sentence, opinion.category) for opinion in first if not opinion.target}:
+    for place in dict.fromkeys((opinion.sentence, opinion.category) for opinion in first if not opinion.target):
         sides = ([o for o in side if not o.target and (o.sentence, o.category) == place] for side in (first, second))
         matches += match_opinions(*sides)
     return matches

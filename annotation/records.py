@@ -81,7 +81,7 @@ class ReviewRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
 
 
 class StudyFacts(Struct, kw_only=True):
-    """The settings that a report depends on or describes."""
+    """What a report depends on or describes, besides the readings."""
 
     slug: str = ""
     name: str = ""
@@ -93,6 +93,7 @@ class StudyFacts(Struct, kw_only=True):
     categories: list[str] = field(default_factory=list)
     polarities: list[str] = field(default_factory=list)
     wanted_margin: float = 0.05
+    made_blind: int = 0  # How many of the counting, unaided readings were made on this installation.
 
 
 def counting_readings(readings: Iterable[ReadingRecord]) -> list[ReadingRecord]:

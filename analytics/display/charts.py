@@ -73,7 +73,10 @@ def _heat(task: str, title: str, view: View) -> str | None:
         }
         is_thin = n < MIN_REVIEWS_FOR_INTERVAL
         return Mark(
-            f"({text})" if is_thin else text, 0 if is_thin else value or 0, meaning, {"rater": [rows[i], columns[j]]}
+            f"({text})" if is_thin else text,
+            0 if is_thin else value or 0,
+            meaning,
+            {"rater": [rows[i], columns[j]], "task": "rating" if task == "ratings" else task},
         )
 
     return svg.matrix(title, rows, columns, cell, view.linker) if len(raters) > 2 and rows and columns else None

@@ -17,16 +17,16 @@ MEASURE_COLUMNS = [
 ]
 
 
-def of_pair(row: Row) -> Query:
-    return {"rater": [row["a"], row["b"]]}
+def of_pair(task: str, row: Row) -> Query:
+    return {"rater": [row["a"], row["b"]], "task": task}
 
 
 def of_figure(row: Row) -> Query:
     return {"figure": row["reviews"]}
 
 
-def shared(row: Row) -> Query:
-    return {"status": "shared"}
+def shared(task: str, row: Row) -> Query:
+    return {"status": "shared", "task": task}
 
 
 def measure_rows(names: Mapping[str, Words]) -> Callable[[Report], list[Row]]:

@@ -1,5 +1,7 @@
 """The tables on opinions."""
 
+from functools import partial
+
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -7,6 +9,7 @@ from analytics.display import numbers
 from analytics.display.blocks import Column, Row, Table, Words
 from analytics.display.columns import MEASURE_COLUMNS, PAIR, REVIEWS, measure_rows, of_figure, of_pair, shared
 
+_of_pair, _shared = partial(of_pair, "opinions"), partial(shared, "opinions")
 _MEASURES = {
     "target_f1": _("Target F1, exact"),
     "target_overlap_f1": _("Target F1, overlap"),
@@ -35,7 +38,7 @@ def _extra_words(row: Row) -> str:
 
 def _pair_table(name: str, title: Words, measures: list[str], *, wide: bool = True) -> Table:
     columns = [PAIR, REVIEWS, *(Column(_MEASURES[measure], measure) for measure in measures)]
-    return Table(name, title, "opinions.pairs", columns, of_pair, wide=wide)
+    return Table(name, title, "opinions.pairs", columns, _of_pair, wide=wide)
 
 
 COUNTS = Table(
@@ -49,7 +52,9 @@ COUNTS = Table(
         Column(_("Categories"), "categories", numbers.count),
         Column(_("Polarities"), "polarities", numbers.count),
     ],
-    lambda row: {"rater": row["annotators"]} if len(row["annotators"]) <= _MOST_NAMED else shared(row),
+    lambda row: (
+        {"rater": row["annotators"], "task": "opinions"} if len(row["annotators"]) <= _MOST_NAMED else _shared(row)
+    ),
     _(
         "The book-review paper's Table 1. On the reviews that all in the row submitted: the exact targets that all "
         "marked, and how many of those they gave the same category and the same polarity."
@@ -67,7 +72,7 @@ POOLED = Table(
     _("The readers together"),
     measure_rows({f"opinions.pooled.{measure}": name for measure, name in _MEASURES.items()}),
     MEASURE_COLUMNS,
-    shared,
+    _shared,
     _("Kappas are on matched targets. Unitizing alpha counts characters, and unmarked text raises it."),
     wide=False,
 )

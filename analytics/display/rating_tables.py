@@ -10,6 +10,7 @@ from analytics.display.columns import MEASURE_COLUMNS, PAIR, REVIEWS, measure_ro
 from analytics.reporting.study import selection_key
 from annotation.names import WRITER
 
+_of_pair, _shared = partial(of_pair, "rating"), partial(shared, "rating")
 _PAPERS = {
     "pearson": _("Pearson r"),
     "two_class.kappa": _("Kappa, 2 classes"),
@@ -77,7 +78,12 @@ def _writer_table(name: str, title: Words, part: str, note: Words) -> Table:
         Column("p", "p", numbers.probability),
     ]
     return Table(
-        name, title, partial(_comparison, part), columns, lambda row: {"status": "shared", "rater": [WRITER]}, note
+        name,
+        title,
+        partial(_comparison, part),
+        columns,
+        lambda row: {"status": "shared", "rater": [WRITER], "task": "rating"},
+        note,
     )
 
 
@@ -94,7 +100,7 @@ PAIRS = Table(
         ),
         Column(_("Quadratic kappa"), "quadratic_kappa"),
     ],
-    of_pair,
+    _of_pair,
     _("Maks and Vossen's Table 1. Pairs with no review in common are not listed."),
 )
 PAIRS_ON_THE_SCALE = Table(
@@ -112,7 +118,7 @@ PAIRS_ON_THE_SCALE = Table(
         Column("ICC(2,1)", "icc"),
         Column(_("Ordinal alpha"), "alpha.ordinal"),
     ],
-    of_pair,
+    _of_pair,
 )
 PAIRS_ON_CLASSES = Table(
     "rating-pairs-classes",
@@ -128,10 +134,10 @@ PAIRS_ON_CLASSES = Table(
         Column(_("Scott's pi, 4"), "four_class.pi"),
         Column(_("AC1, 4"), "four_class.ac1"),
     ],
-    of_pair,
+    _of_pair,
     _("Where nearly all reviews are in one class, kappa is low however well people agree. Gwet's AC1 is not."),
 )
-POOLED = Table("ratings-pooled", _("The readers together"), _pooled, MEASURE_COLUMNS, shared, wide=False)
+POOLED = Table("ratings-pooled", _("The readers together"), _pooled, MEASURE_COLUMNS, _shared, wide=False)
 POOLED_CLASSES = Table(
     "ratings-pooled-classes",
     _("The readers together, on classes"),
@@ -142,7 +148,7 @@ POOLED_CLASSES = Table(
         Column(_("Fleiss' kappa"), "fleiss_kappa"),
         Column(_("Gwet's AC1"), "ac1"),
     ],
-    shared,
+    _shared,
     wide=False,
 )
 WRITER_COMPARED = _writer_table(
@@ -155,7 +161,7 @@ WRITER_WITHOUT_MIDPOINTS = _writer_table(
     "writer-without-midpoints",
     _("The same, without midpoints"),
     "without_midpoints",
-    _("Leaves out ratings in the middle of their scale, such as 3 of 5, which the classes count as positive."),
+    _("Leaves out ratings in the middle of their scale, such as 3 of 5, which the classes force to one side."),
 )
 MISMATCHED = Table(
     "writer-mismatched",
@@ -182,6 +188,6 @@ WILLIAMS = Table(
         Column(_("Williams' t"), "t"),
         Column("p", "p", numbers.probability),
     ],
-    lambda row: {"rater": [row["reader"], row["other"], WRITER]},
+    lambda row: {"rater": [row["reader"], row["other"], WRITER], "task": "rating"},
     _("For the ten pairs with most reviews in common. The p-values are not corrected for several tests."),
 )

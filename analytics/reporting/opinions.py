@@ -84,9 +84,9 @@ def _scores(reviews: list[list[Comparison]], both_orders: bool, *seed: str) -> d
         first, second = np.hsplit(label_sums[:, 1:], 2)
         values = kappa_of_margins(label_sums[:, 0], first, second, nominal_distances(first.shape[1]))
         matched = int(terms.any(axis=1).sum())
-        reason = f"one {label} only" if matched else f"no matched targets with a {label}"
-        enough = matched >= MIN_REVIEWS_FOR_INTERVAL
-        scores[f"{label}_kappa"] = statistic(values if enough else values[:1], n, reason)
+        figure = statistic(values if matched >= MIN_REVIEWS_FOR_INTERVAL else values[:1], matched, f"one {label} only")
+        unmatched = Statistic(None, undefined=f"no matched targets with a {label}")
+        scores[f"{label}_kappa"] = unmatched if n and not matched else figure
     return scores
 
 

@@ -36,8 +36,9 @@ def slices(study: Study, ratings: Ratings) -> Report:
         groups = defaultdict(list)
         for index in shared:
             if isinstance(value := value_of(index), str | int | float | date):
-                groups[value].append(index)
-        return {str(value): groups[value] for value in sorted(groups, key=lambda value: (type(value).__name__, value))}
+                groups[str(value)].append(index)
+        # Whole numbers in their own order, not 1, 10, 2.
+        return {value: groups[value] for value in sorted(groups, key=lambda v: v.zfill(20) if v.isdigit() else v)}
 
     keys = dict.fromkeys(key for index in shared for key in study.records[index].meta)
     by_meta = {key: grouped(lambda index: study.records[index].meta.get(key)) for key in keys}  # noqa: B023

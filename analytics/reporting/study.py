@@ -47,7 +47,6 @@ class Study:
             "readings": sum(map(len, self.used)),
             "readers": len({reading.annotator for readings in self.used for reading in readings}),
             "shared_reviews": sum(len(readings) > 1 for readings in self.used),
-            "made_blind": sum(r.submitted_at is not None for readings in self.used for r in readings),
             "gold": sum(record.gold is not None for record in self.records),
             "assisted": self.assisted,
             "left_out": dict(sorted(left_out.items())),

@@ -30,6 +30,9 @@ class ReviewFilterForm(forms.Form):
         error_messages={"invalid": _("Write it as key=value.")},
         widget=forms.TextInput({"placeholder": _("key=value")}),
     )
+    task = forms.ChoiceField(
+        required=False, choices=[(name, name) for name in ("rating", "opinions")], widget=forms.HiddenInput
+    )
     rater = forms.Field(required=False, widget=forms.MultipleHiddenInput)
 
     def chosen(self) -> ReviewFilter:
@@ -39,5 +42,5 @@ class ReviewFilterForm(forms.Form):
         return ReviewFilter(
             raters=tuple(name.replace("\0", "") for name in values["rater"][:MAX_RATERS] if name),
             meta=(key.strip(), value.strip()) if equals else None,
-            **{name: values.get(name, "") for name in ("search", "reader", "status")},
+            **{name: values.get(name, "") for name in ("search", "reader", "status", "task")},
         )

@@ -54,6 +54,7 @@ class Reading(StoredAnswer):
     lease_until = models.DateTimeField(null=True)
     prefetched = models.BooleanField(default=False)  # Handed out ahead, and not yet on the person's screen.
 
+    imported = models.BooleanField(default=False)  # So we cannot vouch that it was made blind.
     assisted = models.BooleanField(default=False)
     seconds = models.FloatField(null=True)
     guidelines_version = models.PositiveIntegerField(null=True)

@@ -18,6 +18,7 @@ class ReviewFilter:
     search: str = ""
     # As on the dashboard: each of these has an unaided reading, or is the writer and gave a rating.
     raters: tuple[str, ...] = ()
+    task: str = ""  # "rating" or "opinions": those raters did it.
     reader: str = ""  # Someone with a counting reading, assisted or not.
     status: str = ""
     meta: tuple[str, str] | None = None  # A key and its value.
@@ -33,7 +34,7 @@ def find_reviews(project: Project, chosen: ReviewFilter) -> QuerySet[Review]:
         )
         reviews = reviews.filter(words | Q(external_id=chosen.search))
     if chosen.status:
-        reviews = reviews.filter(_status(project, chosen.status))
+        reviews = reviews.filter(_status(project, chosen.status, chosen.task))
     if chosen.reader:
         read = project.readings.filter(counts=True, annotator__name_key=name_key(chosen.reader))
         reviews = reviews.filter(id__in=read.values("review"))
@@ -50,6 +51,7 @@ def find_reviews(project: Project, chosen: ReviewFilter) -> QuerySet[Review]:
             ratings.append(F("writer_rating") * project.scale_high / F("writer_high"))
         else:
             own = project.readings.filter(counts=True, assisted=False, annotator__name_key=name_key(name))
+            own = own.filter(**{f"{chosen.task}__isnull": False}) if chosen.task else own
             reviews = reviews.filter(id__in=own.values("review"))
             ratings.append(Subquery(own.filter(review=OuterRef("id")).values("rating"), output_field=FloatField()))
     if len(ratings) == 2 and project.rates:
@@ -58,7 +60,7 @@ def find_reviews(project: Project, chosen: ReviewFilter) -> QuerySet[Review]:
     return reviews
 
 
-def _status(project: Project, status: str) -> Q | Exists:
+def _status(project: Project, status: str, task: str) -> Q | Exists:
     readings = Reading.objects.filter(review=OuterRef("id"))
     counted = readings.filter(counts=True)
     match status:
@@ -66,6 +68,7 @@ def _status(project: Project, status: str) -> Q | Exists:
             return ~Q(Exists(counted))
         case "shared":
             unaided = project.readings.filter(counts=True, assisted=False)
+            unaided = unaided.filter(**{f"{task}__isnull": False}) if task else unaided
             return Q(id__in=unaided.values("review").annotate(n=Count("*")).filter(n__gt=1).values("review"))
         case "open":
             return HAS_FREE_SLOT

@@ -135,6 +135,7 @@ def _reading_row(project: Project, annotator_id: int, reading: ReadingRecord, co
         "state": reading.state,
         "counts": counts,
         "version": 1,
+        "imported": True,
         "assisted": reading.assisted,
         "seconds": reading.seconds,
         "guidelines_version": reading.guidelines,
@@ -159,6 +160,8 @@ def _join_stored(
         with findings.at(entries[name].place):
             _join_review(project, review, entries[name], findings)
     for batch in batches([review_id for review_id, entry in by_id.items() if entry.answers]):
+        # Gold that a file gives stands above a consensus.
+        Gold.objects.filter(review__in=[pk for pk in batch if None in by_id[pk].answers], by_hand=False).delete()
         for gold in Gold.objects.filter(review__in=batch):
             if placed := by_id[gold.review_id].answers.pop(None, None):
                 with findings.at(placed[0]):

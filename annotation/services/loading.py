@@ -28,7 +28,8 @@ def annotator_names(readings: QuerySet[Reading]) -> list[str]:
 def study_facts(project: Project) -> StudyFacts:
     same = ("slug", "name", "description", "rates", "marks_opinions", "scale", "cuts", "polarities", "wanted_margin")
     categories = list(project.categories.filter(merged_into=None).values_list("name", flat=True))
-    return StudyFacts(categories=categories, **{name: getattr(project, name) for name in same})
+    made_blind = project.readings.filter(counts=True, assisted=False, imported=False).count()
+    return StudyFacts(categories=categories, made_blind=made_blind, **{name: getattr(project, name) for name in same})
 
 
 def saved_readings(project: Project) -> QuerySet[Reading]:

@@ -1,8 +1,15 @@
+from collections import Counter
+from itertools import permutations
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from analytics import adjudication
+from analytics.consensus import consensus
+from annotation.records import Answer, Opinion
 from annotation.services import gold, jobs
-from tests.support.study import BED, BED_REVIEW
+from tests.support.study import BED, BED_REVIEW, jsonl, load
 
 VIEW = {"sentence": 0, "target": [7, 11], "category": "room", "polarity": "positive", "terms": [[0, 6]]}
 
@@ -62,11 +69,11 @@ def test_consensus_never_overwrites_a_decision_by_hand(make_study):
 def test_gold_is_flagged_when_a_reading_under_it_changes(make_study):
     study = make_study([BED_REVIEW])
     ann = study.person("ann")
-    given = ann.submit(rating=4)
+    first = ann.submit(rating=4)
     study.person("bob").submit(rating=4)
     accept_consensus(study)
     assert not gold.flagged(study.project).exists()
-    ann.submit(given, rating=9)
+    ann.submit(first, rating=9)
     assert "Flagged" in study.lead().get("gold/").text
     assert accept_consensus(study) == [None]  # Now a tie.
 
@@ -92,6 +99,39 @@ def test_a_case_accepts_what_is_agreed_and_can_hide_names(make_study):
     case = adjudication.case(study.project, study.project.reviews.get(), hide_names=False)
     [accepted], [dispute] = case["accepted"], case["disputes"]
     assert (accepted.target, accepted.terms) == ((7, 11), ((0, 6),))
-    assert ([choice["readers"] for choice in dispute["choices"]], dispute["missed"]) == ([["p0"], ["p1"]], ["p2"])
+    assert ([choice["readers"] for choice in dispute["choices"]], dispute["missed"]) == ([["p1"], ["p0"]], ["p2"])
     lead, url = study.lead(), f"gold/{study.project.reviews.get().id}/"
     assert ['"p0"' in lead.get(url, **query).text for query in ({}, {"names": "hide"}, {})] == [True, False, False]
+
+
+def test_imported_gold_replaces_a_consensus_and_then_stays(make_study):
+    study = make_study([review([4], [4])])
+    accept_consensus(study)
+    load(jsonl({"id": "r1", "text": BED_REVIEW, "gold": {"rating": 4, "opinions": [BED]}}), "gold.jsonl")
+    assert accept_consensus(study) == [{"rating": 4, "opinions": [BED]}]
+
+
+def test_one_persons_answer_is_no_consensus():
+    assert consensus({"ann": Answer(rating=3), "bob": Answer(opinions=[])}) is None
+
+
+OPINIONS = st.builds(
+    Opinion,
+    st.just(1),
+    st.sampled_from([None, (17, 20), (13, 20), (13, 16)]),
+    st.sampled_from(["room", "view"]),
+    st.sampled_from(["positive", "negative"]),
+)
+
+
+@given(st.lists(st.lists(OPINIONS, max_size=3), min_size=2, max_size=4))
+def test_consensus_ignores_names_and_keeps_what_most_marked(readings):
+    first, *others = (
+        consensus({name: Answer(opinions=own) for name, own in zip("abcd", order, strict=False)})
+        for order in permutations(readings)
+    )
+    assert all(other == first for other in others)
+    if first:
+        votes = Counter(opinion for own in readings for opinion in set(own))
+        assert {opinion for opinion, n in votes.items() if 2 * n > len(readings)} <= set(first.opinions)
+        assert len(set(first.opinions)) == len(first.opinions)

@@ -158,3 +158,13 @@ def test_every_statistic_is_a_number_or_a_reason(reviews, copies):
                 walk(part)
 
     walk(run(*reviews * copies)[0])
+
+
+def test_a_number_and_its_text_are_one_slice():
+    report, _ = run(*(rated(a=1, b=2) | {"meta": {"floor": floor}} for floor in (10, "10", 2, "2")))
+    assert [(row["value"], row["n"]) for row in report["slices"]["metadata"]] == [("2", 2), ("10", 2)]
+
+
+def test_kappa_rests_on_the_reviews_with_a_match():
+    pooled = run(marked(a=[BED], b=[BED]), marked(a=[BED], b=[]))[0]["opinions"]["pooled"]
+    assert (pooled["category_kappa"]["n"], pooled["target_f1"]["n"]) == (1, 2)

@@ -99,3 +99,10 @@ def test_a_snapshot_that_does_not_match_its_hash_is_refused(study):
     Snapshot.objects.update(digest="0" * 64)
     with pytest.raises(InvalidInputError, match="does not match its hash"):
         snapshots.find(study.project, "v1")
+
+
+def test_the_methods_vouch_only_for_readings_made_here(make_study):
+    study = make_study([{"text": "Fine.", "readings": [{"rating": 7, "submitted_at": "2027-01-01T10:00:00Z"}]}])
+    study.person("ann").submit()
+    jobs.run_queued(study.project)
+    assert "Of the readings, 1 had been made without sight" in study.lead().get("report/").text

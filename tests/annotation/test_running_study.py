@@ -154,6 +154,7 @@ def test_pace_finish_and_hours(make_study):
         ({"meta": "site=a"}, ["r2"]),
         ({"reader": "CY"}, ["r2"]),
         ({"rater": ["ann", "bob"]}, ["r2", "r1"]),
+        ({"rater": ["ann"], "task": "opinions"}, []),
         ({"rater": ["writer", "ann"]}, ["r1"]),
     ],
 )
