@@ -1,6 +1,6 @@
 """How often the 95% intervals of a study of 200 reviews hold the true value.
 
-python -m benchmarks.coverage [--studies 1000]
+python -m benchmarks.coverage [--studies 4000]
 
 The truth is the figure on 200,000 simulated reviews. Opinions within a review go right or wrong together.
 """
@@ -86,7 +86,7 @@ def figures(seed: int, reviews: int = REVIEWS) -> dict[str, Statistic]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=1000)
+    parser.add_argument("--studies", type=int, default=4000)
     count = parser.parse_args().studies
     with ProcessPoolExecutor() as pool:
         large = pool.submit(figures, 0, TRUTH_REVIEWS)
