@@ -21,14 +21,9 @@ from tests.support.pages import CHROMIUM_FLAGS, Desk
 from tests.support.tools import eventually
 
 PAGES = [
-    "",
-    "progress/",
-    "reviews/",
-    "reviews/?search=never+clean+pool",
-    "reviews/?rater=a0&rater=a1",
-    "annotate/",
-    "settings/",
-    "export/",
+    *("", "agreement/ratings/", "agreement/opinions/", "figure/?figure=funnel%7Ccategory", "report/report.html"),
+    *("gold/", "gold/next/", "progress/", "reviews/", "reviews/?search=never+clean+pool"),
+    *("reviews/?rater=a0&rater=a1", "annotate/", "settings/", "export/"),
 ]
 READING = {"version": 0, "state": "submitted", "rating": 7, "opinions": [{"target": [0, 2], "category": "room"}] * 2}
 LOAD_SECONDS = 8
@@ -64,6 +59,7 @@ def time_commands(installation, bare, whole):
             for name in ("jsonl", "ratings-csv", "opinions-csv", "xml", "semeval")
         },
         "agreement, with intervals": ["agreement", "study", "--json"],
+        "freeze": ["freeze", "study", "timed"],
         "evaluate, naive Bayes": ["evaluate", "study", "--model", "nb"],
     }
     return {name: f"{seconds(installation.run, *arguments):.2f} s" for name, arguments in commands.items()}
