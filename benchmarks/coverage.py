@@ -5,9 +5,9 @@ python -m benchmarks.coverage [--studies 4000]
 The truth is the figure on 200,000 simulated reviews. Opinions within a review go right or wrong together.
 """
 
-import os
+import readerly.tuning  # noqa: F401  (as in Readerly's own processes)
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# isort: split
 
 import argparse
 import random

@@ -3,9 +3,9 @@
 python -m benchmarks.report_speed
 """
 
-import os
+import readerly.tuning  # noqa: F401  (as in Readerly's own processes)
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in Readerly's own processes.
+# isort: split
 
 import tempfile
 from itertools import combinations

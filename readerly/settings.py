@@ -1,21 +1,15 @@
 """Settings for both ways of running. docs/running.md lists the environment variables."""
 
-import gc
-import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import environ
 
+import readerly.tuning  # noqa: F401
 from readerly.home import prepare_home
 
 env = environ.Env()
-
-# Our matrices are small. More threads only spin, and take processors from the web server.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-# Imports and reports build millions of small objects without cycles, which Python's default rescans too often.
-gc.set_threshold(100_000)
 
 HOME = prepare_home()
 _PACKAGE = Path(__file__).parent

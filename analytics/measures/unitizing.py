@@ -89,6 +89,8 @@ def unitizing_alpha(sums: Floats, raters: int) -> Floats:
 def _cost(first: Sequence[Span], second: Sequence[Span]) -> int:
     if first == second:
         return 0
+    if not (first and second):
+        return sum([(end - start) ** 2 for start, end in first or second])
     cost = 0
     met = set()
     for a, b in first:
