@@ -17,6 +17,7 @@ from annotation.services import assignment, categories
 from annotation.services.locks import announce_change, announce_edition, lock_project
 
 MAX_POLARITIES = 12
+LONGEST_SLUG = 70
 
 
 def get_project(slug: str) -> Project:
@@ -29,18 +30,18 @@ def get_project(slug: str) -> Project:
     return project
 
 
-def slug_of(name: str) -> str:
-    slug = slugify(name, allow_unicode=True)[:70]
+def slug_of(name: str, suffix: str = "") -> str:
+    """Commands and imports take a name or a slug, so a slug must give itself again."""
+    slug = slugify(name, allow_unicode=True)[: LONGEST_SLUG - len(suffix)].rstrip("-_")
     if not slug:
         raise InvalidInputError(
             gettext("%(name)s cannot name a project; use letters or digits.") % {"name": quoted(name)}
         )
-    return slug
+    return slug + suffix
 
 
 def free_slug(name: str) -> str:
-    stem = slug_of(name)
-    slugs = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    slugs = (slug_of(name, "" if number == 1 else f"-{number}") for number in count(1))
     return next(slug for slug in slugs if not Project.objects.filter(slug=slug).exists())
 
 

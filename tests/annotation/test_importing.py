@@ -4,10 +4,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotation.errors import BadFileError, InvalidInputError
 from annotation.formats.sources import Source
 from annotation.models import Project
+from annotation.presets import BLANK
 from annotation.scales import Scale
-from annotation.services import jobs
+from annotation.services import jobs, projects
 from annotation.services.importing import ImportOptions, import_files
-from tests.support.study import BED, BED_REVIEW, jsonl, load
+from tests.support.study import BED, BED_REVIEW, Study, jsonl, load
 
 pytestmark = pytest.mark.django_db
 RATED = f"id,text,annotator,rating\nr1,{BED_REVIEW},ann,4\n"
@@ -111,3 +112,15 @@ def test_an_upload_is_imported_by_a_job_and_its_file_removed(study, settings):
     assert "bad.csv, row 3: writer_rating: &#x27;x&#x27; cannot be read" in page
     assert [(record["text"], record["writer_scale"]) for record in study.records()[3:]] == [("New.", [1, 5])]
     assert list(settings.MEDIA_ROOT.iterdir()) == []
+
+
+@pytest.mark.parametrize("length", [66, 67, 68, 69, 70, 90])
+def test_an_upload_goes_to_its_own_project_however_long_the_name(length):
+    name = "x" * length + " reviews"
+    for _ in range(2):
+        project = projects.create_project(slug=projects.free_slug(name), name=name, preset=BLANK)
+        Study(project.slug).lead().post("import/", uploads=SimpleUploadedFile("new.csv", b"text\nNew.\n"))
+        jobs.run_queued(project)
+        assert project.reviews.count() == 1
+        assert projects.get_project(project.slug) == project
+    assert Project.objects.count() == 2
