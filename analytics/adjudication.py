@@ -16,15 +16,14 @@ from annotation.services.locks import lock_project
 
 def waiting(project: Project) -> list[str]:
     """The ids of reviews with several readings and no gold, worst disagreement first."""
-    decided = set(Gold.objects.filter(review__project=project).values_list("review__external_id", flat=True))
-    return [review for review in storage.selected(project, "adjudication") if review not in decided]
+    return _undecided(project, storage.selected(project, "adjudication"))
 
 
 def next_review(project: Project, after: Review | None = None) -> Review | None:
     """The first that waits, going on from `after`. Then comes gold that is flagged."""
     order = storage.selected(project, "adjudication")
     later = set(order[order.index(after.external_id) + 1 :]) if after and after.external_id in order else set()
-    others = [review for review in waiting(project) if not after or review != after.external_id]
+    others = [review for review in _undecided(project, order) if not after or review != after.external_id]
     if others:
         return project.reviews.get(external_id=next((review for review in others if review in later), others[0]))
     flagged = gold.flagged(project).exclude(review=after).select_related("review").first()
@@ -93,3 +92,8 @@ def accept_consensus(project: Project) -> None:
                 readings = {reading.annotator: reading for reading in record.readings}
                 answers[review] = basis, consensus(readings, fewest=1 if wanted == 1 else 2)
     gold.store_consensus(project, answers)
+
+
+def _undecided(project: Project, reviews: list[str]) -> list[str]:
+    decided = set(Gold.objects.filter(review__project=project).values_list("review__external_id", flat=True))
+    return [review for review in reviews if review not in decided]

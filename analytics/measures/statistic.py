@@ -77,6 +77,15 @@ def resample_reviews(rows: Floats, *seed: str) -> Floats:
     return resample(rows, np.ones(len(rows), int), *seed)
 
 
+def resample_table(table: Floats, *seed: str) -> Floats:
+    """The same for a table of counts, in which each review is in one cell."""
+    used = np.flatnonzero(table)
+    draws = resample(np.eye(len(used)), table.ravel()[used].astype(int), *seed)
+    tables = np.zeros((len(draws), table.size))
+    tables[:, used] = draws
+    return tables.reshape(-1, *table.shape)
+
+
 def bootstrap_p(differences: Floats) -> float | None:
     """The two-sided p-value of no difference, from the output of `resample`. It goes no lower than 0.002."""
     draws = differences[1:][~np.isnan(differences[1:])]

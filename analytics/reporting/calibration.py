@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 
-import numpy as np
-
 from analytics.measures import kappa
-from analytics.measures.statistic import resample, share, statistic
+from analytics.measures.statistic import resample_table, share, statistic
 from analytics.measures.tables import contingency_table
 from analytics.reporting.opinions import target_f1, target_overlaps
 from analytics.reporting.rating_data import ONE_RATING, Ratings, TableMeasures
@@ -29,10 +27,7 @@ def calibration_rows(study: Study, ratings: Ratings) -> list[Report]:
             [own.rating for own, _ in pairs.values()], [other.rating for _, other in pairs.values()], points
         )
         rated = int(table.sum())
-        used_cells = np.flatnonzero(table)
-        tables = resample(np.eye(table.size)[used_cells], table.ravel()[used_cells].astype(int), name, kind).reshape(
-            -1, *table.shape
-        )
+        tables = resample_table(table, name, kind)
         marked = [
             {str(side): a.opinions for side, a in enumerate(pair) if a.opinions is not None} for pair in pairs.values()
         ]

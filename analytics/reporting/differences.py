@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from analytics.reporting.opinions import Aligned
-from analytics.reporting.study import Report, Study
+from analytics.reporting.study import Report, Study, selection_key
 from annotation.records import Opinion, Span
 
 STAGES = ("marked", "found", "boundary", "category", "polarity", "terms")
@@ -75,9 +75,7 @@ def _confusion(study: Study, aligned: Aligned, label: str) -> Report:
     return {
         "labels": labels,
         "pairs": [[len(cells.get((min(x, y), max(x, y)), ())) for y in labels] for x in labels],
-        "most_confused": [
-            {"a": x, "b": y, "times": -n, "reviews": study.select([], label, x, y)} for n, x, y in confused
-        ],
+        "most_confused": [{"a": x, "b": y, "times": -n, "reviews": selection_key(label, x, y)} for n, x, y in confused],
     }
 
 

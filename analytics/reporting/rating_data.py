@@ -1,7 +1,7 @@
 """Ratings as arrays, and every measure of two raters' table."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -63,15 +63,7 @@ class Ratings:
 
     def only(self, kept: Ints) -> "Ratings":
         """With the entries that this mask keeps."""
-        return Ratings(
-            self.names,
-            self.reviews[kept],
-            self.raters[kept],
-            self.values[kept],
-            self.scale,
-            self.cuts,
-            self.review_count,
-        )
+        return replace(self, reviews=self.reviews[kept], raters=self.raters[kept], values=self.values[kept])
 
     @cached_property
     def points(self) -> Floats:

@@ -9,7 +9,7 @@ from analytics.measures.alpha import LEVELS, Level, coincidences, krippendorff_a
 from analytics.measures.arrays import Floats, Ints, distinct_rows
 from analytics.measures.icc import one_way_icc, one_way_terms, two_way_icc, two_way_terms
 from analytics.measures.limits import MIN_REVIEWS_FOR_INTERVAL
-from analytics.measures.statistic import Statistic, resample, share, statistic
+from analytics.measures.statistic import Statistic, resample, resample_table, share, statistic
 from analytics.measures.tables import pair_shares
 from analytics.reporting.rating_data import NO_VARIANCE, ONE_RATING, Ratings, TableMeasures, why_undefined
 from analytics.reporting.study import Report, Study, nested
@@ -84,13 +84,8 @@ def _tabulated(ratings: Ratings, measures: TableMeasures, pair_ids: Ints, rows: 
         a, b = (ratings.names[rater] for rater in divmod(pair_id, len(ratings.names)))
         values = {name: each[index] for name, each in observed.items()}
         if n >= MIN_REVIEWS_FOR_INTERVAL:
-            used = np.flatnonzero(flat[index])
-            draws = resample(
-                np.eye(len(used)), flat[index, used], a, b
-            )  # Its own seed, so a third rater moves nothing.
-            resampled = np.zeros((len(draws), size))
-            resampled[:, used] = draws
-            values = measures.of_a_pair(resampled.reshape(-1, *shape))
+            # Each pair has its own seed, so a third rater moves nothing.
+            values = measures.of_a_pair(resample_table(tables[index], a, b))
         report = {
             name: share(float(each[0]), n) if name.endswith("percent") else statistic(each, n, reasons[name])
             for name, each in values.items()

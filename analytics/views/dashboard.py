@@ -26,7 +26,7 @@ from analytics.models import StoredReport
 from annotation.database import snapshot
 from annotation.models import Project
 from annotation.names import WRITER
-from annotation.services import accounts, jobs
+from annotation.services import accounts, categories, jobs
 from annotation.services.access import leads, project_for, signed_in
 from annotation.services.progress import project_progress
 from annotation.views.guards import Visit, for_leads, for_members
@@ -87,7 +87,7 @@ def _show(request: Visit, project: Project, page: pages.Page) -> HttpResponse:
         if page is pages.OVERVIEW:
             context |= {
                 "progress": project_progress(project),
-                "needs_categories": project.marks_opinions and not project.categories.filter(retired=False).exists(),
+                "needs_categories": categories.are_missing(project),
                 "has_members": project.memberships.exclude(user=request.user).exists(),
             }
     return render(

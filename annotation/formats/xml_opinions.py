@@ -19,18 +19,16 @@ _POLARITY_NAMES = {
     **dict.fromkeys(["neutre", "neutraal"], "neutral"),
 }
 _KNOWN_ATTRIBUTES = {
-    *(
-        "target",
-        "term",
-        "category",
-        "polarity",
-        "polarityterms",
-        "occurrence",
-        "from",
-        "to",
-        "termoffsets",
-        "annotator",
-    ),
+    "target",
+    "term",
+    "category",
+    "polarity",
+    "polarityterms",
+    "occurrence",
+    "from",
+    "to",
+    "termoffsets",
+    "annotator",
 }
 _OFFSET_PAIR = re.compile(r"\s*(-?\d{1,9}),(-?\d{1,9})\s*")
 

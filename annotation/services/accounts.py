@@ -51,9 +51,8 @@ def set_active(user: User, active: bool) -> None:
     User.objects.filter(id=user.id).update(is_active=active)
     if not active:
         user.links.all().delete()
-        for project in Project.objects.filter(readings__annotator=user, readings__lease_until__isnull=False).order_by(
-            "id"
-        ):
+        with_leases = Project.objects.filter(readings__annotator=user, readings__lease_until__isnull=False)
+        for project in with_leases.order_by("id"):
             slots.release(lock_project(project.id), project.readings.filter(annotator=user))
 
 

@@ -8,6 +8,7 @@ from annotation.models import Gold, Project, Reading, Review, User
 from annotation.models.reviews import HAS_FREE_SLOT
 from annotation.records import Answer
 from annotation.services.codebook import Codebook
+from annotation.services.slots import given_to
 
 # A repeat is of a review read at least this many readings ago, so that it is not answered from memory.
 REPEAT_GAP = 10
@@ -45,7 +46,7 @@ def feedback(project: Project, reading: Reading) -> Answer | None:
 
 
 def _unseen(project: Project, user: User) -> QuerySet[Review]:
-    return project.reviews.filter(~Exists(Reading.objects.filter(review=OuterRef("id"), annotator=user)))
+    return project.reviews.filter(~given_to(user, "id"))
 
 
 def _repeatable(project: Project, user: User) -> Reading | None:

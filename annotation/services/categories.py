@@ -16,6 +16,10 @@ MAX_CATEGORIES = 1000
 _EDITED = ("name", "description", "key", "retired")
 
 
+def are_missing(project: Project) -> bool:
+    return project.marks_opinions and not project.categories.filter(retired=False).exists()
+
+
 def add_categories(project: Project, descriptions: Mapping[str, str]) -> None:
     save_categories(project, [{"name": name, "description": text} for name, text in descriptions.items()])
 

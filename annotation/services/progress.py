@@ -12,6 +12,7 @@ from django.utils import timezone
 from annotation.models import Membership, Project, Reading, User
 from annotation.services import queue
 from annotation.services.access import people_at_work
+from annotation.services.loading import saved_readings
 
 PACE_DAYS = 7
 
@@ -93,7 +94,7 @@ def forecast(project: Project, progress: Progress) -> Forecast:
 
 def work_by_person(project: Project, only: User | None = None) -> list[Work]:
     """Everyone with readings, and the members who have none yet."""
-    readings = project.readings.filter(version__gt=0)
+    readings = saved_readings(project)
     members = project.memberships.all()
     if only:
         readings, members = readings.filter(annotator=only), members.filter(user=only)

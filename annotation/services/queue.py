@@ -3,13 +3,13 @@
 import secrets
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext
 
 from annotation.errors import ConflictError
 from annotation.models import Project, Reading, Review, User
 from annotation.models.reviews import HAS_FREE_SLOT
-from annotation.services import calibration, pairing, slots
+from annotation.services import calibration, categories, pairing, slots
 from annotation.services.locks import lock_project
 
 # Not begun, and its lease has run out or was never taken.
@@ -21,7 +21,7 @@ def check_ready(project: Project) -> None:
         raise ConflictError(
             gettext("This project is paused. Your work is saved, and you can go on once its lead resumes it.")
         )
-    if project.marks_opinions and not project.categories.filter(retired=False).exists():
+    if categories.are_missing(project):
         raise ConflictError(
             gettext("This project has no categories yet. Its lead must add them before annotation starts.")
         )
@@ -51,7 +51,7 @@ def next_readings(project: Project, user: User, count: int = 1) -> list[Reading]
 
 def open_reviews(project: Project, user: User) -> QuerySet[Review]:
     """Reviews with a free slot that this person has not been given."""
-    return Review.objects.filter(HAS_FREE_SLOT, ~_given_to(user, "id"), project=project)
+    return Review.objects.filter(HAS_FREE_SLOT, ~slots.given_to(user, "id"), project=project)
 
 
 def left_of_quota(project: Project, user: User) -> int | None:
@@ -92,15 +92,10 @@ def _new_reading(project: Project, user: User, ahead: bool) -> Reading | None:
 
 def _from_prefetch(project: Project, user: User) -> Reading | None:
     # A draft of their own that was never begun, and lost its slot, is taken up again.
-    spares = slots.yielding(project).filter(~_given_to(user, "review", unless=_IDLE))
+    spares = slots.yielding(project).filter(~slots.given_to(user, "review", unless=_IDLE))
     for spare in spares.select_related("review"):
         reading = Reading.objects.filter(review=spare.review, annotator=user).first()
         reading = reading or Reading(project=project, annotator=user, review=spare.review)
         if slots.take_from_prefetch(project, reading):
             return reading
     return None
-
-
-def _given_to(user: User, review_field: str, unless: Q | None = None) -> Exists:
-    own = Reading.objects.filter(review=OuterRef(review_field), annotator=user)
-    return Exists(own.exclude(unless) if unless else own)

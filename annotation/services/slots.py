@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotation.models import Project, Reading, Review
+from annotation.models import Project, Reading, Review, User
 from annotation.models.reviews import HAS_FREE_SLOT
 from annotation.services.locks import announce_change
 
@@ -42,6 +42,12 @@ def take_from_prefetch(project: Project, reading: Reading) -> bool:
 def yielding(project: Project) -> QuerySet[Reading]:
     """The leases that give way to anyone who would otherwise have no work."""
     return Reading.objects.filter(project=project, lease_until__isnull=False, prefetched=True, round=1)
+
+
+def given_to(user: User, review_field: str, unless: Q | None = None) -> Exists:
+    """Whether the person has a reading of the review, of any kind or state."""
+    own = Reading.objects.filter(review=OuterRef(review_field), annotator=user)
+    return Exists(own.exclude(unless) if unless else own)
 
 
 def release_expired(project: Project) -> None:
@@ -80,5 +86,6 @@ def _take_slot(reading: Reading) -> bool:
 
 
 def _has_earlier_round(reading: Reading) -> bool:
-    own = Reading.objects.filter(review=reading.review_id, annotator=reading.annotator_id, counts=True)
-    return reading.round > 1 and own.exists()
+    if reading.round <= 1:
+        return False
+    return Reading.objects.filter(review=reading.review_id, annotator=reading.annotator_id, counts=True).exists()

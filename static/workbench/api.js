@@ -1,4 +1,5 @@
 const TIMEOUT_MS = 20_000;
+export const RETRY_MS = 2000;
 
 /**
  * Calls the API. `outage` says why it is worth trying again unchanged: "offline" or "signed-out".

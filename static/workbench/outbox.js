@@ -1,9 +1,8 @@
 /** @import {Settings, Work} from "./types.js" */
-import { call } from "./api.js";
+import { call, RETRY_MS } from "./api.js";
 import { forTasks } from "./editor.js";
 
 const DRAFT_DELAY_MS = 600;
-const RETRY_MS = 2000;
 
 /**
  * @typedef {Object} Entry

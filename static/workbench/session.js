@@ -1,5 +1,5 @@
 /** @import {Assignment, Settings} from "./types.js" */
-import { call } from "./api.js";
+import { call, RETRY_MS } from "./api.js";
 import { Clock } from "./clock.js";
 import { actionButton, byId, element } from "./dom.js";
 import { showFeedback } from "./feedback.js";
@@ -9,7 +9,6 @@ import { drawStatus } from "./status.js";
 import { ReviewText } from "./text.js";
 import { Workbench } from "./workbench.js";
 
-const RETRY_MS = 2000;
 const LOOK_AGAIN_MS = 30_000;
 
 /** One person's run through the queue: what is on the page, what comes next, and what is handed to the outbox. */
