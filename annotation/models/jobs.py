@@ -23,6 +23,8 @@ class Job(models.Model):
     # When the scheduler next sends a message for it, if it is still queued.
     send_at = models.DateTimeField()
     heartbeat_at = models.DateTimeField(null=True)
+    progress = models.FloatField(null=True)  # From 0 to 1, where a running job says how far it is.
+    step = models.CharField(max_length=100, blank=True)
 
     class Meta:
         indexes = [models.Index(fields=["state", "send_at"], name="job_due")]

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
 from threading import Event, Thread
@@ -20,7 +21,7 @@ from annotation.services.locks import lock_project
 logger = logging.getLogger(__name__)
 
 QUEUES = ("default", "training")
-HEARTBEAT_SECONDS = 4
+HEARTBEAT_SECONDS = 1
 STALLED_AFTER = timedelta(seconds=20)
 # A message can be lost with its worker or its broker. A spare one finds nothing to do.
 SEND_AGAIN_AFTER = timedelta(seconds=10)
@@ -40,9 +41,24 @@ class JobKind:
 class JobStatus:
     state: Literal["idle", "working", "overdue", "failed"]
     error: str = ""
+    progress: float | None = None
+    step: str = ""
+
+
+class JobCancelledError(Exception):
+    """The running job's row is gone, or another worker has taken it over."""
+
+
+@dataclass
+class _Running:
+    job: Job
+    progress: float | None = None
+    step: str = ""
+    cancelled: bool = False
 
 
 _kinds: dict[str, JobKind] = {}
+_running: ContextVar[_Running | None] = ContextVar("running job", default=None)
 
 
 def register(kind: str, handler: str, *, queue: str = "default", delay_seconds: float = 0) -> None:
@@ -57,13 +73,34 @@ def request(project: Project, kind: str) -> None:
 
 def status(project: Project, kind: str) -> JobStatus:
     rows = {job.state: job for job in project.jobs.filter(kind=kind)}
-    if Job.State.RUNNING in rows:
-        return JobStatus("working")
+    if running := rows.get(Job.State.RUNNING):
+        return JobStatus("working", progress=running.progress, step=running.step)
     if queued := rows.get(Job.State.QUEUED):
         return JobStatus("overdue" if timezone.now() - queued.queued_at > OVERDUE_AFTER else "working")
     if failed := rows.get(Job.State.FAILED):
         return JobStatus("failed", failed.error)
     return JobStatus("idle")
+
+
+@transaction.atomic
+def cancel(project: Project, kind: str) -> None:
+    """Drop a waiting job. A running one stops at its next report of progress."""
+    lock_project(project.id)
+    project.jobs.filter(kind=kind).delete()
+
+
+def report_progress(share_done: float, step: str = "") -> None:
+    """Cheap enough for a loop: the heartbeat stores it. Outside a job it does nothing."""
+    if running := _running.get():
+        if running.cancelled:
+            raise JobCancelledError
+        running.progress, running.step = share_done, step
+
+
+def stop_if_cancelled() -> None:
+    """Call it with the project locked before storing a result, since the heartbeat may not have noticed yet."""
+    if (running := _running.get()) and not _still_ours(running.job).exists():
+        raise JobCancelledError
 
 
 def send_due(send: Callable[[int, str], None]) -> None:
@@ -100,6 +137,8 @@ def run(job_id: int) -> None:
     try:
         with _heartbeat(job):
             import_string(_kinds[job.kind].handler)(job.project)
+    except JobCancelledError:
+        return
     except Exception as raised:
         logger.exception("The %s job of project %s failed.", job.kind, job.project.slug)
         error = raised
@@ -145,7 +184,7 @@ def _finish(job: Job, error: Exception | None, duration: timedelta) -> None:
 
 def _move(job: Job, state: str, **changes: object) -> None:
     _siblings(job).filter(state=state).delete()
-    Job.objects.filter(id=job.id).update(state=state, **changes)
+    Job.objects.filter(id=job.id).update(state=state, progress=None, step="", **changes)
 
 
 def _siblings(job: Job) -> QuerySet[Job]:
@@ -158,19 +197,22 @@ def _still_ours(job: Job) -> QuerySet[Job]:
 
 @contextmanager
 def _heartbeat(job: Job) -> Iterator[None]:
-    done = Event()
+    done, running = Event(), _Running(job)
 
     def beat() -> None:
         while not done.wait(HEARTBEAT_SECONDS):
             try:
-                _still_ours(job).update(heartbeat_at=timezone.now())
+                news = {"heartbeat_at": timezone.now(), "progress": running.progress, "step": running.step}
+                running.cancelled = not _still_ours(job).update(**news)
             except DatabaseError as error:
                 logger.warning("Missed a heartbeat: %s", error)
-            finally:
                 connection.close()
+        connection.close()
 
     Thread(target=beat, daemon=True).start()
+    token = _running.set(running)
     try:
         yield
     finally:
+        _running.reset(token)
         done.set()
