@@ -2,7 +2,7 @@ from django.contrib.auth import views as auth
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from annotation.api import annotating
-from annotation.views import accounts, data, people, projects, review, review_list, settings, team, workbench
+from annotation.views import accounts, data, exports, people, projects, review, review_list, settings, team, workbench
 
 _project = [
     path("annotate/", workbench.annotate, name="annotate"),
@@ -20,7 +20,7 @@ _project = [
     path("people/", people.members, name="people"),
     path("people/<int:user_id>/", people.change_member, name="member"),
     path("import/", data.upload, name="import"),
-    path("export/", data.export, name="export"),
+    path("export/", exports.export, name="export"),
     path("settings/", settings.study, name="settings"),
     path("settings/assignment/", settings.queue_rules, name="assignment"),
     path("settings/categories/", settings.category_list, name="categories"),

@@ -6,8 +6,6 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.errors import InvalidInputError
 from annotation.formats.readers import FORMAT_OF_EXTENSION
-from annotation.formats.writers import EXPORT_FORMATS
-from annotation.names import EVERYONE
 from annotation.scales import Scale, parse_range, parse_scale
 
 T = TypeVar("T")
@@ -52,10 +50,3 @@ def _parsed(text: str, parse: Callable[[str], T]) -> T | None:
         return parse(text) if text else None
     except InvalidInputError as error:
         raise forms.ValidationError(str(error)) from None
-
-
-class ExportForm(forms.Form):
-    format = forms.ChoiceField(choices=[(name, name) for name in EXPORT_FORMATS])
-    labels = forms.CharField(required=False, empty_value=EVERYONE)
-    snapshot = forms.CharField(required=False)
-    everything = forms.BooleanField(required=False)

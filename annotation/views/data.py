@@ -1,18 +1,11 @@
-"""Files in and out."""
+"""Files in."""
 
-import tempfile
-
-from django.contrib import messages
-from django.http import FileResponse, HttpResponse
-from django.http.response import HttpResponseBase
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from annotation.formats.writers import EXPORT_FORMATS
-from annotation.forms.data import ExportForm, UploadForm
-from annotation.models import Gold, Import, Project
-from annotation.services import jobs, snapshots, uploads
-from annotation.services.exporting import export_project
-from annotation.services.loading import annotator_names
+from annotation.forms.data import UploadForm
+from annotation.models import Import, Project
+from annotation.services import jobs, uploads
 from annotation.views.guards import Visit, errors_shown, for_leads
 
 IMPORTS_SHOWN = 20
@@ -35,37 +28,3 @@ def upload(request: Visit, project: Project) -> HttpResponse:
         "status": jobs.status(project, "import"),
     }
     return render(request, "data/imports.html" if request.headers.get("HX-Request") else "data/upload.html", context)
-
-
-@for_leads
-def export(request: Visit, project: Project) -> HttpResponseBase:
-    form = ExportForm(request.GET if "format" in request.GET else None)
-    if form.is_valid():
-        with errors_shown(form):
-            # Written whole before it is sent, so a slow download holds no transaction open. The response closes it.
-            file = tempfile.TemporaryFile()  # noqa: SIM115
-            chosen = form.cleaned_data
-            result = export_project(
-                project,
-                file,
-                chosen["format"],
-                labels=chosen["labels"],
-                everything=chosen["everything"],
-                frozen=snapshots.find(project, chosen["snapshot"]),
-            )
-            for notice in result.notices:
-                messages.info(request, f"{result.file_name}: {notice}")
-            file.seek(0)
-            return FileResponse(file, as_attachment=True, filename=result.file_name)
-    counted = project.readings.filter(counts=True)
-    context = {
-        "project": project,
-        "form": form,
-        "formats": EXPORT_FORMATS.values(),
-        "annotators": annotator_names(counted),
-        "reviews": project.reviews.count(),
-        "readings": counted.count(),
-        "snapshots": project.snapshots.order_by("-id").values_list("name", flat=True),
-        "has_gold": Gold.objects.filter(review__project=project).exists(),
-    }
-    return render(request, "data/export.html", context, status=400 if form.errors else 200)
