@@ -21,6 +21,7 @@ _project = [
     path("people/<int:user_id>/", people.change_member, name="member"),
     path("import/", data.upload, name="import"),
     path("export/", exports.export, name="export"),
+    path("export/contents/", exports.contents, name="export-contents"),
     path("settings/", settings.study, name="settings"),
     path("settings/assignment/", settings.queue_rules, name="assignment"),
     path("settings/categories/", settings.category_list, name="categories"),

@@ -1,11 +1,5 @@
 """Writes the XML of SemEval 2015 and 2016, which has room for one reading of a review."""
 
-import re
-import shutil
-import tempfile
-import zipfile
-from collections.abc import Iterator
-from itertools import islice
 from typing import IO
 
 from annotation.formats.corpus import Corpus
@@ -15,58 +9,13 @@ from annotation.formats.xml_markup import DECLARATION, attributes, by_sentence, 
 from annotation.formats.xml_opinions import NULL
 from annotation.records import Opinion, ReviewRecord
 
-FILES_OPEN_AT_ONCE = 100
-
-
-def is_zipped(corpus: Corpus) -> bool:
-    return len(corpus.opinion_annotators) > 1
-
 
 def write(corpus: Corpus, output: IO[bytes], findings: Findings) -> None:
-    # A study without any target, like SemEval's laptops, has no target attributes either.
-    with_targets = any(
-        opinion.target or opinion.unplaced_target
-        for record in corpus.records()
-        for reading in record.readings or ()
-        for opinion in reading.opinions or ()
-    )
-    if not is_zipped(corpus):
-        _write_files(corpus, {next(iter(corpus.opinion_annotators), None): output}, with_targets, findings)
-        return
-    named = zip(corpus.opinion_annotators, _file_names(corpus), strict=True)
-    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        while batch := dict(islice(named, FILES_OPEN_AT_ONCE)):
-            files: dict[str | None, IO[bytes]] = {annotator: tempfile.TemporaryFile() for annotator in batch}  # noqa: SIM115
-            _write_files(corpus, files, with_targets, findings)
-            for annotator, file_name in batch.items():
-                with files[annotator] as file, archive.open(file_name, "w", force_zip64=True) as member:
-                    file.seek(0)
-                    shutil.copyfileobj(file, member)
-
-
-def _file_names(corpus: Corpus) -> Iterator[str]:
-    used = set()
-    for annotator in corpus.opinion_annotators:
-        stem = re.sub(r"[^\w@-]+", "_", annotator)[:60]
-        while stem.casefold() in used:
-            stem += "_"
-        used.add(stem.casefold())
-        yield f"{stem}.xml"
-
-
-def _write_files(corpus: Corpus, files: dict[str | None, IO[bytes]], with_targets: bool, findings: Findings) -> None:
-    """Write each annotator's readings to their file. The file under None gets the reviews alone."""
-    for annotator, file in files.items():
-        file.write(f"{DECLARATION}<Reviews{attributes({'annotator': annotator})}>\n".encode())
-    for record in corpus.records():
-        if None in files:
-            write_review(files[None], _review(record, [], with_targets), record.id, findings)
-        for reading in record.readings or ():
-            if reading.opinions is not None and reading.annotator in files:
-                markup = _review(record, reading.opinions, with_targets)
-                write_review(files[reading.annotator], markup, record.id, findings)
-    for file in files.values():
-        file.write(b"</Reviews>\n")
+    output.write(f"{DECLARATION}<Reviews{attributes({'annotator': corpus.annotator})}>\n".encode())
+    for record, opinions in corpus.marked():
+        # A study without any target, like SemEval's laptops, has no target attributes either.
+        write_review(output, _review(record, opinions, corpus.has_targets), record.id, findings)
+    output.write(b"</Reviews>\n")
 
 
 def _review(record: ReviewRecord, opinions: list[Opinion], with_targets: bool) -> str:

@@ -11,7 +11,7 @@ DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 # A parser would turn a bare carriage return into a line feed, and white space in an attribute into spaces.
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;", "\n": "&#10;", "\t": "&#9;"}
 _NEEDS_ESCAPE = re.compile(f"[{''.join(_ESCAPES)}]")
-_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def escape(text: str) -> str:
@@ -38,7 +38,7 @@ def by_sentence(opinions: list[Opinion] | None) -> dict[int | None, list[Opinion
 
 def write_review(output: IO[bytes], markup: str, review_id: str, findings: Findings) -> None:
     """One character takes the place of each that XML cannot hold, so no offset moves."""
-    markup, replaced = _FORBIDDEN.subn("\ufffd", markup)
+    markup, replaced = FORBIDDEN.subn("\ufffd", markup)
     if replaced:
         findings.notice("Control characters that XML cannot hold were replaced by U+FFFD", f"review {review_id}")
         markup = "  <!-- In the next review, U+FFFD replaces control characters that XML cannot hold. -->\n" + markup

@@ -1,91 +1,141 @@
 """Exporting a project from one moment of the database, or from a snapshot."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 from typing import IO
 
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext
 
 from annotation import database
 from annotation.errors import InvalidInputError, quoted
+from annotation.formats import losses, selection
+from annotation.formats.contents import Contents
 from annotation.formats.corpus import Corpus
-from annotation.formats.findings import Findings
-from annotation.formats.writers import EXPORT_FORMATS, ExportFormat
-from annotation.models import Project, Snapshot
+from annotation.formats.packaging import Package
+from annotation.formats.selection import Condition, Pseudonyms, Split
+from annotation.formats.spool import Spool
+from annotation.formats.writers import EXPORT_FORMATS
+from annotation.models import Project, Snapshot, User
 from annotation.names import EVERYONE, GOLD, name_key
-from annotation.records import ReadingRecord, ReviewRecord, counting_readings
-from annotation.services import loading, snapshots
+from annotation.records import ReviewRecord
+from annotation.services import browsing, loading, snapshots
 
-Records = Callable[[], Iterable[ReviewRecord]]
+_EXPOSURES_AT_ONCE = 900
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    format: str
+    labels: str = EVERYONE  # Or an annotator's name, or "gold".
+    everything: bool = False
+    frozen: Snapshot | None = None
+    meta: Sequence[Condition] = ()
+    pseudonyms: bool = False
+    split: Split | None = None
 
 
 @dataclass(frozen=True)
 class ExportResult:
     file_name: str
-    notices: list[str]
+    contents: Contents
+    notices: list[str]  # What the writer had to change.
+    pseudonyms: dict[str, str]
+    revealing: int  # How many of the reviews show the viewer a rating or reading that is not their own.
 
 
 def export_project(
-    project: Project,
-    output: IO[bytes],
-    format_name: str,
-    *,
-    labels: str = EVERYONE,
-    everything: bool = False,
-    frozen: Snapshot | None = None,
+    project: Project, output: IO[bytes], options: ExportOptions, viewer: User | None = None
 ) -> ExportResult:
-    """`labels` is an annotator's name, "gold" or "all". The first two give only the reviews that have those labels."""
-    export_format = EXPORT_FORMATS[format_name]
-    if everything and export_format.one_reading_per_person:
+    """`viewer` gets the file, so what they submit on its reviews from now on is assisted."""
+    with closing(Spool(str)) as revealed:
+        result = _go_through(project, options, viewer, output, revealed)
+        ids = revealed.items()
+        while viewer and (batch := list(islice(ids, _EXPOSURES_AT_ONCE))):
+            browsing.record_exposure(viewer, project.reviews.filter(external_id__in=batch).only("id", "project"))
+    return result
+
+
+def preview_export(project: Project, options: ExportOptions, viewer: User | None = None) -> ExportResult:
+    """What the export would hold and leave out. It writes nothing, and shows no rating."""
+    return _go_through(project, options, viewer, None, None)
+
+
+def _go_through(
+    project: Project, options: ExportOptions, viewer: User | None, output: IO[bytes] | None, revealed: Spool | None
+) -> ExportResult:
+    export_format, labels = EXPORT_FORMATS[options.format], name_key(options.labels)
+    if options.everything and not export_format.has_states:
         cause = gettext("%(format)s cannot tell drafts and skips from readings. Use JSON Lines.")
         raise InvalidInputError(cause % {"format": export_format.label})
-    findings = Findings()
+    shows_writer = losses.WRITER_RATINGS not in export_format.lacks
+    revealing = 0
     with database.snapshot():
-        readings = loading.saved_readings(project) if everything else project.readings.filter(counts=True)
-        source: Records = (
-            (lambda: snapshots.records(frozen)) if frozen else (lambda: loading.load_records(project, readings))
-        )
+        project = Project.objects.get(id=project.id)
+        pseudonyms = _pseudonyms(project) if options.pseudonyms else None
+        own_name = viewer and (pseudonyms.of(viewer.username) if pseudonyms else viewer.username)
 
-        def records() -> Iterator[ReviewRecord]:
-            return _chosen(source(), export_format, name_key(labels), everything, findings)
+        def chosen() -> Iterator[ReviewRecord]:
+            records = selection.with_meta(_stored(project, options), options.meta)
+            records = selection.with_labels(records, labels, everything=options.everything)
+            return map(pseudonyms.disguised, records) if pseudonyms else records
 
-        if labels not in (EVERYONE, GOLD) and next(records(), None) is None:
-            raise InvalidInputError(gettext("%(name)s has no readings in this project.") % {"name": quoted(labels)})
-        # A whole live project's names come from a query, which spares a pass over its records.
-        is_whole = frozen is None and labels == EVERYONE
-        annotators: list[str] = []
-        if export_format.one_reading_per_person:
-            marking = readings.filter(opinions__isnull=False)
-            annotators = loading.annotator_names(marking) if is_whole else _opinion_annotators(records())
-        keys: list[str] = []
-        if export_format.has_meta_columns:
-            keys = (
-                loading.meta_keys(project)
-                if frozen is None
-                else list(dict.fromkeys(k for r in source() for k in r.meta))
-            )
-        corpus = Corpus(records, opinion_annotators=annotators, meta_keys=keys, everything=everything)
-        export_format.write(corpus, output, findings)
-    ending = f"-{format_name}.zip" if export_format.is_zipped(corpus) else export_format.file_ending
-    return ExportResult(snapshots.file_stem(project, frozen) + ending, findings.notices)
+        def watched(records: Iterable[ReviewRecord]) -> Iterator[ReviewRecord]:
+            nonlocal revealing
+            for record in records:
+                has_others = record.gold or any(reading.annotator != own_name for reading in record.readings or ())
+                if viewer and (has_others or (shows_writer and record.writer_rating is not None)):
+                    revealing += 1
+                    if revealed:
+                        revealed.add(record.id)
+                yield record
 
-
-def _chosen(
-    records: Iterable[ReviewRecord], export_format: ExportFormat, labels: str, everything: bool, findings: Findings
-) -> Iterator[ReviewRecord]:
-    for record in records:
-        gold = record.gold if labels in (EVERYONE, GOLD) else None
-        readings = (record.readings or []) if everything else counting_readings(record.readings or ())
-        record.readings = [r for r in readings if labels == EVERYONE or name_key(r.annotator) == labels]
-        record.gold = gold if export_format.has_gold_beside_readings else None
-        if gold and not record.gold and labels == GOLD:
-            record.readings = [ReadingRecord(annotator=GOLD, rating=gold.rating, opinions=gold.opinions)]
-        elif gold and not record.gold:
-            findings.notice("Gold is not an annotator, so it is left out. Export it by choosing the gold labels")
-        if labels == EVERYONE or record.readings or record.gold:
-            yield record
+        if (options.meta or labels != EVERYONE) and next(chosen(), None) is None:
+            raise InvalidInputError(_why_empty(project, options))
+        keys = _meta_keys(project, options) if export_format.has_meta_columns and output else []
+        package = Package(export_format, Corpus(chosen, keys, options.everything), labels == GOLD, options.split)
+        if output:
+            package.write(watched(package.records()), output)
+        else:
+            for _ in watched(package.records()):
+                pass
+    ending = f"-{options.format}.zip" if package.is_zipped else export_format.file_ending
+    return ExportResult(
+        snapshots.file_stem(project, options.frozen) + ending,
+        package.contents,
+        package.findings.notices,
+        pseudonyms.key_to(package.contents.annotators) if pseudonyms else {},
+        revealing,
+    )
 
 
-def _opinion_annotators(records: Iterable[ReviewRecord]) -> list[str]:
-    names = {r.annotator for record in records for r in record.readings or () if r.opinions is not None}
-    return sorted(names, key=name_key)
+def _stored(project: Project, options: ExportOptions) -> Iterator[ReviewRecord]:
+    if options.frozen:
+        return snapshots.records(options.frozen)
+    readings = loading.saved_readings(project) if options.everything else project.readings.filter(counts=True)
+    if name_key(options.labels) != EVERYONE:
+        readings = readings.filter(annotator__name_key=name_key(options.labels))
+    return loading.load_records(project, readings)
+
+
+def _meta_keys(project: Project, options: ExportOptions) -> list[str]:
+    if options.frozen:
+        return list(dict.fromkeys(key for record in snapshots.records(options.frozen) for key in record.meta))
+    return loading.meta_keys(project)
+
+
+def _pseudonyms(project: Project) -> Pseudonyms:
+    # Another secret for each project, so that two published corpora cannot be joined on a person.
+    secret = salted_hmac("pseudonyms", project.created_at.isoformat(), algorithm="sha256").digest()
+    return Pseudonyms(secret, loading.annotator_names(project.readings.all()))
+
+
+def _why_empty(project: Project, options: ExportOptions) -> str:
+    if options.meta and next(selection.with_meta(_stored(project, options), options.meta), None) is None:
+        wanted = ", ".join(quoted(f"{key}={value}") for key, value in options.meta)
+        return gettext("No review has the metadata %(wanted)s.") % {"wanted": wanted}
+    if options.meta:
+        return gettext("%(name)s has no readings of the reviews with this metadata.") % {"name": quoted(options.labels)}
+    return gettext("%(name)s has no readings in this project.") % {"name": quoted(options.labels)}

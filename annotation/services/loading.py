@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotation.formats.selection import meta_text
 from annotation.models import Gold, Project, Reading, Review, User
 from annotation.names import name_key
 from annotation.records import Answer, ReadingRecord, ReviewRecord, Section, StudyFacts, plain_number
@@ -12,11 +13,22 @@ from annotation.scales import DEFAULT_SCALE
 from annotation.services.codebook import Codebook
 
 REVIEWS_AT_ONCE = 1000
+MOST_META_VALUES = 50
 
 
 def meta_keys(project: Project) -> list[str]:
     metas = project.reviews.order_by("id").values_list("meta", flat=True).iterator()
     return list(dict.fromkeys(key for meta in metas for key in meta))
+
+
+def meta_values(project: Project) -> dict[str, list[str]]:
+    """Each metadata key with its values, or with none if there are too many to choose from."""
+    values: dict[str, set[str]] = {}
+    for meta in project.reviews.order_by("id").values_list("meta", flat=True).iterator():
+        for key, value in meta.items():
+            if len(seen := values.setdefault(key, set())) <= MOST_META_VALUES:
+                seen.add(meta_text(value))
+    return {key: sorted(seen) if len(seen) <= MOST_META_VALUES else [] for key, seen in values.items()}
 
 
 def annotator_names(readings: QuerySet[Reading]) -> list[str]:

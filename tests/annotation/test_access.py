@@ -17,7 +17,8 @@ LOWEST_ROLE = {
     "annotator": "annotate own-readings dashboard api-next api-reading",
     "lead": "progress hours pause notes reviews send-back review gold sentences history people member import export "
     "settings assignment categories merge guidelines api-agreement models-panel details figure report download "
-    "snapshot-download adjudication adjudicate adjudicate-first adjudicate-after api-gold",
+    "snapshot-download adjudication adjudicate adjudicate-first adjudicate-after api-gold "
+    "export-contents",
     "admin": "new-project accounts account",
 }
 SECRETS = ["7.25", "secret-meta", "secret-id", "other-reader", "secret note", "31337", '"polarity":"negative"']

@@ -91,7 +91,7 @@ def test_gold_is_kept_apart_from_the_annotators(make_study):
     )
     assert study.records()[0]["gold"]["rating"] == 9
     assert b",gold," not in study.export("ratings-csv")
-    assert "Gold is not an annotator" in study.exported.notices[0]
+    assert "Gold readings" in str(study.exported.contents.left_out)
     again = load(study.export("ratings-csv", labels="gold"), project="again")
     assert [(record["gold"]["rating"], record["readings"]) for record in again.records()] == [(9, [])]
 

@@ -76,8 +76,10 @@ def test_a_whole_study(installation, new_page, tmp_path):
         expect(lead.get_by_text("There are 2 and 1.")).to_be_visible(timeout=60_000)
 
         admin.get_by_role("link", name="Export").click()
+        admin.get_by_role("radio", name="Book-review XML").check()
+        expect(admin.get_by_role("region", name="This download")).to_contain_text(".xml")
         with admin.expect_download() as download:
-            admin.get_by_role("button", name="Download Book-review XML").click()
+            admin.get_by_role("button", name="Download").click()
         exported = {
             (review.findtext(".//text"), review.get("annotator")): (review.get("rating"), *review.iter("Opinion"))
             for review in etree.parse(download.value.path()).iter("review")

@@ -2,6 +2,7 @@
 
 import io
 import json
+import zipfile
 
 from django.test import Client
 
@@ -9,7 +10,7 @@ from annotation.formats.sources import Source
 from annotation.models import Project
 from annotation.presets import BLANK
 from annotation.services import accounts, categories, projects
-from annotation.services.exporting import export_project
+from annotation.services.exporting import ExportOptions, export_project
 from annotation.services.importing import ImportOptions, import_files
 
 BED = {"sentence": 1, "target": [17, 20], "category": "room", "polarity": "negative", "terms": [[25, 29]]}
@@ -18,6 +19,14 @@ BED_REVIEW = "Lovely view. The bed was hard."
 
 def jsonl(*reviews):
     return "".join(json.dumps(review) + "\n" for review in reviews)
+
+
+def unzipped(content):
+    """A zip's files by name. Any other file is under the name ""."""
+    if not content.startswith(b"PK\3\4"):
+        return {"": content}
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def load(content, name="reviews.csv", project="study", **options):
@@ -59,7 +68,7 @@ class Study:
 
     def export(self, format_name, **options):
         output = io.BytesIO()
-        self.exported = export_project(self.project, output, format_name, **options)
+        self.exported = export_project(self.project, output, ExportOptions(format_name, **options))
         return output.getvalue()
 
     def records(self, **options):
