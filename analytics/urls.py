@@ -1,5 +1,6 @@
 from django.urls import URLResolver, include, path
 
+from analytics import api
 from analytics.views import dashboard, gold, selections, taking_away
 
 _project = [
@@ -16,8 +17,11 @@ _project = [
 ]
 
 _api = [
-    path("agreement/", dashboard.agreement, name="api-agreement"),
-    path("gold/<int:review_id>/", gold.decide, name="api-gold"),
+    path("agreement/", api.Agreement.as_view(), name="api-agreement"),
+    path("gold/", api.GoldList.as_view(), name="api-gold-list"),
+    path("gold/queue/", api.GoldQueue.as_view(), name="api-gold-queue"),
+    path("gold/consensus/", api.Consensus.as_view(), name="api-consensus"),
+    path("gold/<int:review_number>/", api.GoldDetail.as_view(), name="api-gold"),
 ]
 
 urlpatterns: list[URLResolver] = [

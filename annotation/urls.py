@@ -1,8 +1,19 @@
 from django.contrib.auth import views as auth
-from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path
 
-from annotation.api import annotating
-from annotation.views import accounts, data, exports, people, projects, review, review_list, settings, team, workbench
+from annotation.views import (
+    accounts,
+    api_pages,
+    data,
+    exports,
+    people,
+    projects,
+    review,
+    review_list,
+    settings,
+    team,
+    workbench,
+)
 
 _project = [
     path("annotate/", workbench.annotate, name="annotate"),
@@ -29,13 +40,10 @@ _project = [
     path("settings/guidelines/", settings.guidelines, name="guidelines"),
 ]
 
-_api = [
-    path("next/", annotating.next_review, name="api-next"),
-    re_path(r"^reviews/(?P<key>[\w-]+)/reading/$", annotating.own_reading, name="api-reading"),
-]
-
 urlpatterns: list[URLPattern | URLResolver] = [
-    path("api/v1/projects/<project:slug>/", include(_api)),
+    path("api/v1/", include("annotation.api.urls")),
+    path("api/", api_pages.reference, name="api-reference"),
+    path("tokens/", api_pages.tokens, name="tokens"),
     path("projects/<project:slug>/", include(_project)),
     path("", projects.home, name="home"),
     path("new-project/", projects.create, name="new-project"),

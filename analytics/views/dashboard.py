@@ -1,4 +1,4 @@
-"""The dashboard's pages and its API call. They read what a worker stored."""
+"""The dashboard's pages. They read what a worker stored."""
 
 import math
 from datetime import timedelta
@@ -11,10 +11,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
-from rest_framework.decorators import api_view
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from analytics import storage
 from analytics.apps import AGREEMENT_JOB
@@ -27,7 +23,7 @@ from annotation.database import snapshot
 from annotation.models import Project
 from annotation.names import WRITER
 from annotation.services import accounts, categories, jobs
-from annotation.services.access import leads, project_for, signed_in
+from annotation.services.access import leads
 from annotation.services.progress import project_progress
 from annotation.views.guards import Visit, for_leads, for_members
 
@@ -44,14 +40,6 @@ def details(request: Visit, project: Project, page: str) -> HttpResponse:
     if page not in pages.PAGES:
         raise Http404
     return _show(request, project, pages.PAGES[page])
-
-
-@api_view(["GET"])
-def agreement(request: Request, slug: str) -> Response:
-    report = storage.whole_report(project_for(signed_in(request.user), slug, lead=True))
-    if report is None:
-        return Response({"detail": _("No report has been computed yet. Ask again shortly."), "field": None}, status=202)
-    return Response(report)
 
 
 def heat_blocks(request: Visit) -> tuple[int, int]:

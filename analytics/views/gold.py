@@ -7,17 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 from msgspec import to_builtins
-from rest_framework.decorators import api_view
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from analytics import adjudication
 from analytics.apps import CONSENSUS_JOB
 from analytics.views.selections import in_order
-from annotation.api.responses import parse_body
 from annotation.models import Gold, Project
 from annotation.services import browsing, gold, jobs
-from annotation.services.access import project_for, signed_in
 from annotation.views.guards import Visit, for_leads
 from annotation.views.workbench import editor_context
 
@@ -73,11 +68,3 @@ def adjudicate(request: Visit, project: Project, review_id: int) -> HttpResponse
         "is_flagged": gold.flagged(project).filter(review=review).exists(),
     }
     return render(request, "gold/adjudicate.html", context)
-
-
-@api_view(["PUT"])
-def decide(request: Request, slug: str, review_id: int) -> Response:
-    lead = signed_in(request.user)
-    project = project_for(lead, slug, lead=True)
-    review = get_object_or_404(project.reviews, id=review_id)
-    return Response({"version": gold.decide(project, lead, review.id, parse_body(request, gold.Decision)).version})

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema
 from msgspec import Struct
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.api.annotating_schema import Assignment, NextAssignment, SavedReading
 from annotation.api.responses import parse_body
 from annotation.models import Project, Reading
 from annotation.services import calibration, queue, readings
@@ -15,15 +17,17 @@ from annotation.services.answers import Change
 from annotation.services.codebook import Codebook
 
 
-class _NextOptions(Struct):
+class NextOptions(Struct):
     upcoming: bool = False
 
 
+@extend_schema(request=NextOptions, responses={200: NextAssignment, 204: None})
 @api_view(["POST"])
 def next_review(request: Request, slug: str) -> Response:
+    """The review to read, which stays the same until it is submitted or skipped. 204 when nothing is left."""
     user = signed_in(request.user)
     project = project_for(user, slug)
-    options = parse_body(request, _NextOptions) if "json" in request.content_type else _NextOptions()
+    options = parse_body(request, NextOptions) if "json" in request.content_type else NextOptions()
     wants_upcoming = options.upcoming or request.query_params.get("upcoming") in ("1", "true")
     given = [_assignment(project, reading) for reading in queue.next_readings(project, user, 1 + wants_upcoming)]
     if not given:
@@ -31,8 +35,11 @@ def next_review(request: Request, slug: str) -> Response:
     return Response(given[0] | ({"upcoming": given[1] if given[1:] else None} if wants_upcoming else {}))
 
 
+@extend_schema(methods=["GET"], responses=Assignment)
+@extend_schema(methods=["PUT"], request=Change, responses=SavedReading)
 @api_view(["GET", "PUT"])
 def own_reading(request: Request, slug: str, key: str) -> Response:
+    """Your reading of a review. Saving the same again changes nothing, and a stale `version` is a 409."""
     user = signed_in(request.user)
     project = project_for(user, slug)
     if request.method == "GET":

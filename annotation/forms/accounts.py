@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Membership
 from annotation.names import MAX_NAME_LENGTH
+from annotation.services.members import LARGEST_QUOTA
 
 
 class ChoosePasswordForm(forms.Form):
@@ -34,9 +35,13 @@ class FirstAdminForm(ChoosePasswordForm):
 
 
 class QuotaForm(forms.Form):
-    quota = forms.IntegerField(required=False, min_value=0, max_value=10**9)
+    quota = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_QUOTA)
 
 
 class MemberForm(forms.Form):
     username = forms.CharField(label=_("Username"), max_length=MAX_NAME_LENGTH)
     role = forms.ChoiceField(label=_("Role"), choices=Membership.Role.choices)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What it is for"), max_length=MAX_NAME_LENGTH)

@@ -9,6 +9,7 @@ from annotation.errors import InvalidInputError
 from annotation.formats.cells import parse_flag
 from annotation.formats.selection import Split, parse_condition, parse_shares
 from annotation.formats.writers import EXPORT_FORMATS
+from annotation.forms.errors import require_valid
 from annotation.models import Project
 from annotation.names import EVERYONE
 from annotation.services import snapshots
@@ -40,9 +41,7 @@ class ExportForm(forms.Form):
     seed = forms.IntegerField(required=False, min_value=0, max_value=10**9, help_text=_("Of the split."))
 
     def options(self, project: Project) -> ExportOptions:
-        if not self.is_valid():
-            name, messages = next(iter(self.errors.items()))
-            raise InvalidInputError(str(messages[0]), name)
+        require_valid(self)
         chosen: dict[str, Any] = self.cleaned_data
         return ExportOptions(
             frozen=snapshots.find(project, chosen["snapshot"]),

@@ -52,7 +52,9 @@ class Link(models.Model):
 class ApiToken(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=MAX_NAME_LENGTH, default="Made by add_member")
     created_at = models.DateTimeField(auto_now_add=True)
+    last_used_on = models.DateField(null=True)
 
     def __str__(self) -> str:
         return f"token of {self.user}"

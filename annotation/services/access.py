@@ -26,6 +26,11 @@ def project_for(user: User, slug: str, *, lead: bool = False) -> Project:
     return project
 
 
+def require_admin(user: User) -> None:
+    if not user.is_admin:
+        raise PermissionDenied(gettext("Only an admin can do this."))
+
+
 def people_at_work(project: Project) -> QuerySet[User]:
     """Those who can annotate in the project now."""
     return User.objects.filter(Q(id__in=project.memberships.values("user")) | Q(is_admin=True), is_active=True)

@@ -8,13 +8,14 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import Q
+from django.http import Http404, HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from annotation.errors import ConflictError
 from annotation.models import ApiToken, Link, Membership, Project, User
-from annotation.names import clean_username, name_key
+from annotation.names import clean_name, clean_username, name_key
 from annotation.services import slots
 from annotation.services.locks import lock_project
 
@@ -108,19 +109,36 @@ def use_link(link: Link, *, password: str, username: str = "") -> User:
         if link.purpose == Link.Purpose.FIRST_ADMIN:
             user.is_admin = user.is_active = True
             user.links.all().delete()
+        if user.has_usable_password():
+            user.tokens.all().delete()  # Whoever had the old password could have made them.
         user.password = hashed
         user.save()
     return user
 
 
-def create_token(user: User) -> str:
+def create_token(user: User, name: str) -> str:
     secret = secrets.token_hex(20)
-    ApiToken.objects.create(digest=_digest(secret), user=user)
+    ApiToken.objects.create(digest=_digest(secret), user=user, name=clean_name(name, "name"))
     return secret
 
 
+def revoke_token(user: User, token_id: int) -> None:
+    if not user.tokens.filter(id=token_id).delete()[0]:
+        raise Http404(gettext("You have no such token."))
+
+
 def user_with_token(secret: str) -> User | None:
-    return next(iter(User.objects.filter(tokens__digest=_digest(secret), is_active=True).order_by()), None)
+    token = ApiToken.objects.filter(digest=_digest(secret), user__is_active=True).select_related("user")
+    for found in token:
+        today = timezone.now().date()
+        if found.last_used_on != today:  # By the day, so that reading through the API hardly ever writes.
+            ApiToken.objects.filter(id=found.id).update(last_used_on=today)
+        return found.user
+    return None
+
+
+def full_address(path: str, request: HttpRequest) -> str:
+    return settings.PUBLIC_ADDRESS + path if settings.PUBLIC_ADDRESS else request.build_absolute_uri(path)
 
 
 def site_address() -> str:

@@ -23,6 +23,11 @@ class ReviewFilter:
     status: str = ""
     meta: tuple[str, str] | None = None  # A key and its value.
 
+    @property
+    def people(self) -> tuple[str, ...]:
+        """Those whose readings it asks about."""
+        return (self.reader,) if self.reader else self.raters
+
 
 def find_reviews(project: Project, chosen: ReviewFilter) -> QuerySet[Review]:
     """With exactly two raters, each review has their `first` and `second` rating, and the widest gap comes first."""

@@ -44,7 +44,8 @@ def notes(project: Project, *, answered: bool) -> QuerySet[Reading]:
 
 
 @transaction.atomic
-def answer_note(project: Project, reading_id: int, reply: str) -> None:
-    """An empty reply only takes the note off the lead's list."""
+def answer_note(project: Project, reading_id: int, reply: str) -> bool:
+    """An empty reply only takes the note off the lead's list. False if the reading has no note."""
     lock_project(project.id)
-    project.readings.filter(FOR_THE_LEAD, id=reading_id).update(reply=reply.strip(), reply_is_new=bool(reply.strip()))
+    noted = project.readings.filter(FOR_THE_LEAD, id=reading_id)
+    return bool(noted.update(reply=reply.strip(), reply_is_new=bool(reply.strip())))

@@ -65,6 +65,10 @@ def register(kind: str, handler: str, *, queue: str = "default", delay_seconds: 
     _kinds[kind] = JobKind(handler, queue, timedelta(seconds=delay_seconds))
 
 
+def kinds() -> list[str]:
+    return sorted(_kinds)
+
+
 def request(project: Project, kind: str) -> None:
     """Queue a job, unless one of this kind already waits. Call it with the project locked."""
     job = Job(project=project, kind=kind, send_at=timezone.now() + _kinds[kind].delay)

@@ -6,15 +6,14 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.forms import BaseForm
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.utils.translation import gettext as _
 
 from annotation.errors import ReaderlyError
 from annotation.models import User
-from annotation.services.access import project_for
+from annotation.services.access import project_for, require_admin
 
 
 class Visit(HttpRequest):
@@ -41,8 +40,7 @@ def for_leads(view: View) -> View:
 def for_admins(view: View) -> View:
     @wraps(view)
     def guarded(request: Visit, **kwargs: Any) -> HttpResponseBase:
-        if not request.user.is_admin:
-            raise PermissionDenied(_("Only an admin can do this."))
+        require_admin(request.user)
         return view(request, **kwargs)
 
     return guarded

@@ -1,8 +1,6 @@
 """A project's members, for its leads, and every account, for admins."""
 
-from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,11 +8,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotation.errors import ConflictError, InvalidInputError
+from annotation.errors import InvalidInputError
 from annotation.forms.accounts import MemberForm, QuotaForm
 from annotation.models import Membership, Project, User
 from annotation.names import name_key
 from annotation.services import accounts
+from annotation.services import members as team
 from annotation.views.guards import Visit, errors_shown, for_admins, for_leads
 
 ACCOUNTS_PER_PAGE = 50
@@ -26,20 +25,17 @@ def members(request: Visit, project: Project) -> HttpResponse:
     existing = None
     if form.is_valid():
         with errors_shown(form):
-            user = accounts.get_or_create_user(form.cleaned_data["username"])
-            _refuse_own_membership(request, user)
-            if project.memberships.filter(user=user).exists():
-                raise ConflictError(_("%(name)s is in the project already.") % {"name": user})
-            # Two projects can each have a Maria, and the wrong one must not be let in unnoticed.
-            is_taken = user.has_usable_password() or user.is_admin or user.memberships.exists()
-            if is_taken and request.POST.get("existing") != user.username:
-                existing = user
+            name, role = form.cleaned_data["username"], form.cleaned_data["role"]
+            confirmed = name_key(request.POST.get("existing", "")) == name_key(name)
+            try:
+                user, link = team.add(project, request.user, name, role, means_existing=confirmed)
+            except team.NameTakenError as taken:
+                existing = taken.user
             else:
-                accounts.set_role(project, user, form.cleaned_data["role"])
-                if is_taken:
-                    messages.success(request, _("%(name)s is added, and signs in as before.") % {"name": user})
+                if link:
+                    _show_invitation(request, user, link)
                 else:
-                    _show_invitation(request, user)
+                    messages.success(request, _("%(name)s is added, and signs in as before.") % {"name": user})
                 return redirect(request.path)
     memberships = project.memberships.select_related("user").order_by("user__name_key")
     rows = [(membership, accounts.may_invite(request.user, membership.user)) for membership in memberships]
@@ -53,23 +49,19 @@ def change_member(request: Visit, project: Project, user_id: int) -> HttpRespons
     user = get_object_or_404(User, id=user_id, memberships__project=project)
     action = request.POST.get("action")
     with errors_shown(request):
-        if action != "quota":
-            _refuse_own_membership(request, user)
         if action == "quota":
             form = QuotaForm(request.POST)
             if not form.is_valid():
                 raise InvalidInputError(_("A quota is a whole number, or empty."))
-            project.memberships.filter(user=user).update(quota=form.cleaned_data["quota"])
+            team.set_quota(project, user, form.cleaned_data["quota"])
             messages.success(request, _("Saved."))
         elif action == "invite":
-            if not accounts.may_invite(request.user, user):
-                raise PermissionDenied(_("Only an admin can make a link for this person."))
-            _show_invitation(request, user)
+            _show_invitation(request, user, team.invite(request.user, user))
         elif action == "remove":
-            accounts.remove_member(project, user)
+            team.remove(project, request.user, user)
             messages.success(request, _("%(name)s is removed. Their readings stay.") % {"name": user})
         elif action in Membership.Role.values:
-            accounts.set_role(project, user, action)
+            team.change_role(project, request.user, user, action)
     return redirect("people", project.slug)
 
 
@@ -90,25 +82,19 @@ def accounts_page(request: Visit) -> HttpResponse:
 def change_account(request: Visit, user_id: int) -> HttpResponse:
     user = get_object_or_404(User, id=user_id)
     action = request.POST.get("action")
-    if user == request.user:
-        messages.error(request, _("Another admin must change your own account."))
-    elif action == "invite":
-        _show_invitation(request, user)
-    elif action in ("activate", "deactivate"):
-        accounts.set_active(user, action == "activate")
-    elif action in ("promote", "demote"):
-        accounts.set_admin(user, action == "promote")
+    with errors_shown(request):
+        team.refuse_own_account(request.user, user)
+        if action == "invite":
+            _show_invitation(request, user, team.invite(request.user, user))
+        elif action in ("activate", "deactivate"):
+            accounts.set_active(user, action == "activate")
+        elif action in ("promote", "demote"):
+            accounts.set_admin(user, action == "promote")
     return redirect("accounts")
 
 
-def _refuse_own_membership(request: Visit, user: User) -> None:
-    if user == request.user and not user.is_admin:
-        raise ConflictError(_("Another lead or an admin must change your own role."))
-
-
-def _show_invitation(request: Visit, user: User) -> None:
-    path = accounts.invitation_link(user)
-    address = settings.PUBLIC_ADDRESS + path if settings.PUBLIC_ADDRESS else request.build_absolute_uri(path)
+def _show_invitation(request: Visit, user: User, path: str) -> None:
+    address = accounts.full_address(path, request)
     words = _("Send this link to %(name)s. It works once, for 7 days, and lets them choose a password.") % {
         "name": user
     }

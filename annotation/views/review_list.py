@@ -39,11 +39,6 @@ def send_back(request: Visit, project: Project) -> HttpResponse:
     if form.is_valid():
         chosen = form.chosen()
         reviews = browsing.find_reviews(project, chosen)
-        sent = rounds.send_back(
-            project,
-            reviews,
-            only=[chosen.reader] if chosen.reader else chosen.raters,
-            prefilled="prefilled" in request.POST,
-        )
+        sent = rounds.send_back(project, reviews, only=chosen.people, prefilled="prefilled" in request.POST)
         messages.success(request, _("Readings sent back to their annotators: %(count)s.") % {"count": sent})
     return redirect(f"{reverse('reviews', args=[project.slug])}?{request.GET.urlencode()}")

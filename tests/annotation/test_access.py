@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotation.models import Reading
+from annotation.models import ApiToken, Reading
 from annotation.services import accounts, jobs, projects, snapshots
 from tests.support.study import BED, BED_REVIEW
 
@@ -20,6 +20,15 @@ LOWEST_ROLE = {
     "snapshot-download adjudication adjudicate adjudicate-first adjudicate-after api-gold "
     "export-contents",
     "admin": "new-project accounts account",
+}
+LOWEST_ROLE_IN_API = {
+    "anonymous": "",
+    "outsider": "tokens api-reference api-schema api-me api-tokens api-token api-projects",
+    "annotator": "api-project api-categories api-guidelines api-own-readings",
+    "lead": "api-category api-snapshots api-progress api-members api-member api-member-invitation api-reviews "
+    "api-send-back api-review api-sentences api-readings api-history api-reply api-restore api-export "
+    "api-export-contents api-jobs api-job api-gold-list api-gold-queue api-consensus",
+    "admin": "api-accounts api-account api-account-invitation",
 }
 SECRETS = ["7.25", "secret-meta", "secret-id", "other-reader", "secret note", "31337", '"polarity":"negative"']
 
@@ -55,9 +64,19 @@ def visit_everything(study, client, key="none"):
     frozen = snapshots.freeze(study.project, "v1")
     jobs.run_queued(study.project)
     values |= {"page": "opinions", "name": "report.html", "snapshot_id": frozen.id}
+    values |= {"review_number": reading.review_id, "reading_number": reading.id, "kind": "agreement"}
+    values |= {"category_id": study.project.categories.earliest("id").id, "token_id": own_token(client)}
     for name, parameters in sorted(routes(), key=lambda route: route[0] == "sign-out"):
         url = reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
-        yield name, [client.get(url), client.post(url), client.put(url, {}, content_type="application/json")]
+        responses = [client.get(url), client.post(url), client.put(url, {}, content_type="application/json")]
+        if name.startswith("api-"):
+            responses.append(client.delete(url) if name == "api-token" else client.patch(url, {}, "application/json"))
+        yield name, responses
+
+
+def own_token(client):
+    client.post("/tokens/", {"name": "script"})
+    return ApiToken.objects.values_list("id", flat=True).last() or 0
 
 
 def lets_in(response):
@@ -75,7 +94,8 @@ def test_each_route_admits_exactly_its_roles(study, make_study, role):
         client = person.client
         key = client.post(f"/api/v1/projects/{study.slug}/next/").json().get("key", "none")
     admitted = {name for name, responses in visit_everything(study, client, key) if any(map(lets_in, responses))}
-    assert admitted == {name for lowest in ROLES[: ROLES.index(role) + 1] for name in LOWEST_ROLE[lowest].split()}
+    lower = ROLES[: ROLES.index(role) + 1]
+    assert admitted == {name for low in lower for name in f"{LOWEST_ROLE[low]} {LOWEST_ROLE_IN_API[low]}".split()}
 
 
 def test_nothing_sent_to_an_annotator_holds_the_writers_rating_or_another_reading(study):

@@ -151,7 +151,7 @@ def test_a_key_works_only_for_the_person_it_was_given_to(study):
 
 def test_tokens_and_csrf(study):
     ann = study.person("ann")
-    token, url = accounts.create_token(ann.user), f"{ann.api}next/"
+    token, url = accounts.create_token(ann.user, "script"), f"{ann.api}next/"
     strict = Client(enforce_csrf_checks=True)
     assert strict.post(url, headers={"Authorization": f"Token {token}"}).status_code == 200
     assert strict.post(url, headers={"Authorization": "Token wrong"}).status_code == 401

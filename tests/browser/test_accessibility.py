@@ -36,7 +36,14 @@ def test_no_serious_finding_on_any_page(sign_in, new_page, live_server, scheme):
 
     page = sign_in(lead, color_scheme=scheme)
     own = [f"reviews/{reading.review_id}/", f"reviews/{reading.review_id}/sentences/", f"readings/{reading.id}/"]
-    for path in ["/", "/accounts/", "/new-project/", "/password/", *map(study.url, PROJECT_PAGES.split(" ") + own)]:
+    for path in [
+        "/",
+        "/accounts/",
+        "/new-project/",
+        "/password/",
+        "/tokens/",
+        *map(study.url, PROJECT_PAGES.split(" ") + own),
+    ]:
         assert page.goto(path, wait_until="networkidle" if path == study.url() else "load").status == 200
         check(page)
 

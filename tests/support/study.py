@@ -92,6 +92,17 @@ class Person:
     def post(self, path, **data):
         return self.client.post(self.study.url(path), data, follow=True)
 
+    def call(self, method, path, body=None, **query):
+        """`path` is under the project's address in the API, or with a leading slash under the API's."""
+        url = f"/api/v1{path}" if path.startswith("/") else self.api + path
+        content = "" if body is None else json.dumps(body)
+        return self.client.generic(method, url, content, "application/json", query_params=query)
+
+    def rows(self, path, **query):
+        response = self.call("GET", path, **query)
+        assert response.status_code == 200, response.content
+        return response.json()["results"]
+
     def ask(self, **body):
         return self.client.post(f"{self.api}next/", body, content_type="application/json")
 

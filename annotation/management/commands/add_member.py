@@ -23,5 +23,7 @@ class Command(ReaderlyCommand):
         if not user.is_active:
             self.write_notices([f"{user} is deactivated, and cannot sign in until an admin reactivates the account."])
         self.stdout.write(
-            accounts.create_token(user) if token else accounts.site_address() + accounts.invitation_link(user)
+            accounts.create_token(user, "Made by add_member")
+            if token
+            else accounts.site_address() + accounts.invitation_link(user)
         )

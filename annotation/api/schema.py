@@ -1,0 +1,85 @@
+"""What drf-spectacular needs to describe this API in OpenAPI."""
+# mypy: disable-error-code="no-untyped-call, override"
+
+from typing import Any
+
+import msgspec
+from django import forms
+from drf_spectacular.authentication import SessionScheme
+from drf_spectacular.extensions import OpenApiSerializerExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ResolvedComponent
+from drf_spectacular.utils import OpenApiParameter
+
+_REFERENCE = "#/components/schemas/{name}"
+_ERROR = {
+    "type": "object",
+    "required": ["detail", "field"],
+    "properties": {
+        "detail": {"type": "string"},
+        "field": {"type": ["string", "null"], "description": "Where the fault is, such as opinions[0].target."},
+    },
+}
+
+
+class Schema(AutoSchema):
+    def get_tags(self) -> list[str]:
+        """A call is listed under the name of its module, or of its app where that is api.py."""
+        *_, parent, module = type(self.view).__module__.split(".")
+        return [parent.removesuffix("_ml") if module == "api" else module]
+
+    def get_description(self) -> str:
+        """The handler's or the view's own docstring. Those of base classes are for developers."""
+        handler = getattr(type(self.view), self.method.lower())
+        own = handler.__doc__ or (type(self.view).__doc__ if self.method == "GET" or _is_function(self.view) else "")
+        return " ".join((own or "").split())
+
+
+def _is_function(view: Any) -> bool:
+    return type(view).__qualname__ == "WrappedAPIView"
+
+
+class StructSchema(OpenApiSerializerExtension):
+    target_class = msgspec.Struct
+    match_subclasses = True
+
+    def get_name(self, auto_schema: AutoSchema, direction: Any) -> str:
+        return str(self.target.__name__)
+
+    def get_identity(self, auto_schema: AutoSchema, direction: Any) -> Any:
+        return self.target.__name__
+
+    def map_serializer(self, auto_schema: AutoSchema, direction: Any) -> dict[str, Any]:
+        _, components = msgspec.json.schema_components([self.target], ref_template=_REFERENCE)
+        own: dict[str, Any] = components.pop(self.target.__name__)
+        for name, schema in components.items():
+            auto_schema.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name))
+        return own
+
+
+class BrowserScheme(SessionScheme):
+    target_class = "annotation.api.authentication.BrowserAuthentication"
+
+
+def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    result["components"]["schemas"]["Error"] = _ERROR
+    refusal = {"application/json": {"schema": {"$ref": _REFERENCE.format(name="Error")}}}
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            operation["responses"]["4XX"] = {"description": "Refused.", "content": refusal}
+    return result
+
+
+def form_parameters(form: type[forms.Form]) -> list[OpenApiParameter]:
+    """The query parameters of a call that is checked by the same form as its page."""
+    return [
+        OpenApiParameter(
+            name,
+            bool if isinstance(field, forms.BooleanField) else int if isinstance(field, forms.IntegerField) else str,
+            required=field.required,
+            many=isinstance(field.widget, forms.MultipleHiddenInput),
+            enum=[value for value, _ in getattr(field, "choices", ()) if value] or None,
+            description=str(field.help_text or field.label or ""),
+        )
+        for name, field in form.base_fields.items()
+    ]
