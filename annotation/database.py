@@ -1,7 +1,9 @@
 """What the ORM does not offer on both SQLite and PostgreSQL."""
 
 import fcntl
-from collections.abc import Iterable, Iterator, Sequence
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -16,9 +18,44 @@ T = TypeVar("T")
 
 _BATCH = 900  # Under the number of parameters that every SQLite build takes in one query.
 
+# SQLite has no queue of writers. One that has waited under 0.1 s tries again every 25 ms, so this rest lets it in.
+_TURN_SECONDS = 0.06
+_REST_SECONDS = 0.027
+
 
 def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
     return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
+
+
+def in_turns(items: Sequence[T], work: Callable[[Sequence[T]], None]) -> None:
+    """Give `work` the items in batches so small that its transaction for each keeps no other writer waiting long."""
+    done, size = 0, 100
+    while done < len(items):
+        if done and connection.vendor == "sqlite":
+            time.sleep(_REST_SECONDS)
+        started = time.monotonic()
+        work(items[done : done + size])
+        done += size
+        size = max(min(int(size * _TURN_SECONDS / (time.monotonic() - started)), 2 * size, _BATCH), 20)
+
+
+@contextmanager
+def exclusive(name: str) -> Iterator[None]:
+    """A lock that outlasts transactions, and ends with its process however that ends."""
+    key = zlib.crc32(name.encode())
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [key])
+        try:
+            yield
+        finally:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
+    else:
+        (folder := settings.HOME / "locks").mkdir(exist_ok=True)
+        with (folder / str(key)).open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
 
 
 def migrate_if_needed() -> None:

@@ -13,6 +13,7 @@ usage: readerly COMMAND [options]
 
   serve         Run the web server and the workers (--demo adds a sample study)
   import_data   Import reviews and readings from files
+  undo_import   Take an import back, while nobody has worked on its reviews
   export_data   Export a project
   agreement     Report a project's agreement
   report        Write the HTML report, and its tables and charts

@@ -12,7 +12,7 @@ _STARS = r"(?:\s*(?:stars?|bubbles?|[ée]toiles?|ster(?:ren)?|★|\*))?"
 _RATING = re.compile(rf"({_NUMBER}){_STARS}(?:\s*(?:/|out of|of|sur|op|van(?: de)?|uit)\s*({_NUMBER}){_STARS})?")
 _DRAWN_STARS = re.compile("(★+)(☆*)")
 # How R, pandas and people write "no value".
-_MISSING = {"", "na", "n/a", "nan", "null", "none", "-"}
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False} | dict.fromkeys(
     _MISSING, False
 )

@@ -2,54 +2,62 @@
 
 import csv
 import io
-from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from annotation.errors import BadFileError, Fault
 from annotation.formats.cells import restore
-from annotation.formats.columns import count_known, header_key
+from annotation.formats.columns import count_known
+from annotation.formats.context import Context
 from annotation.formats.findings import Findings
-from annotation.formats.sources import MAX_FILE_BYTES, Source
+from annotation.formats.limits import MAX_REVIEW_CHARACTERS
+from annotation.formats.sources import Source
+from annotation.formats.tables import HEADER_SEARCH_ROWS, Row, Table, below_header, find_header
 
 SEPARATORS = ",;\t|"
-HEADER_SEARCH_ROWS = 30
 SAMPLE_CHARACTERS = 200_000
 
-# The length of a review is checked later, where the message can name its row.
-csv.field_size_limit(MAX_FILE_BYTES)
+# Well over a review's limit, which is checked later, where its row can be skipped.
+csv.field_size_limit(20 * MAX_REVIEW_CHARACTERS)
 
 
-class Row(NamedTuple):
-    place: str
-    cells: list[str]
-
-
-@dataclass(frozen=True)
-class Table:
-    header: Row
-    rows: list[Row]
-
-
-class _Layout(NamedTuple):
+class Dialect(NamedTuple):
     fit: tuple[int, bool, float, int]
     separator: str
-    header_index: int
+    header: list[str]
+    header_row: int
     padded: bool  # A space follows each separator.
 
 
-def read_table(source: Source, text: str, findings: Findings) -> Table:
-    layout = max((_try_layout(text[:SAMPLE_CHARACTERS], sep) for sep in SEPARATORS), key=lambda layout: layout.fit)
-    is_plain = layout.separator == "\t" and _each_line_is_a_row(text)
+def find_dialect(source: Source, encoding: str | None) -> Dialect:
+    sample = source.text(encoding, SAMPLE_CHARACTERS)
+    return max((_try_separator(sample, separator) for separator in SEPARATORS), key=lambda dialect: dialect.fit)
+
+
+def read_table(source: Source, context: Context) -> Table:
+    options = context.options
+    dialect = find_dialect(source, options.encoding)
+    header_row = dialect.header_row if options.header_row is None else options.header_row
+    table = below_header(source, _rows(source, options.encoding, dialect), header_row, context.findings)
+    return Table(table.header, _well_shaped(table, dialect.separator, context.findings))
+
+
+def each_line_is_a_row(lines: Iterable[str]) -> bool:
+    """Tab-separated files are often written without quoting. A review that opens with a quote then has no end."""
+    widths = {line.count("\t") for line in lines if line.strip()}
+    return len(widths) == 1 and widths != {0}
+
+
+def _rows(source: Source, encoding: str | None, dialect: Dialect) -> Iterator[Row]:
+    is_plain = dialect.separator == "\t" and each_line_is_a_row(source.lines(encoding))
     reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=layout.separator,
-        skipinitialspace=layout.padded,
+        source.lines(encoding),
+        delimiter=dialect.separator,
+        skipinitialspace=dialect.padded,
         quoting=csv.QUOTE_NONE if is_plain else csv.QUOTE_MINIMAL,
         strict=True,
     )
-    header = None
-    rows = []
     number, line = 1, 1
 
     def place() -> str:
@@ -57,49 +65,36 @@ def read_table(source: Source, text: str, findings: Findings) -> Table:
 
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
-                row = Row(place(), list(map(restore, map(_unquote, cells) if is_plain else cells)))
-                if number <= layout.header_index:
-                    findings.notice("A row above the header was passed over", row.place)
-                elif header is None:
-                    header = row
-                elif problem := _shape_problem(cells, header.cells, layout.separator):
-                    findings.fault(row.place, problem)
-                else:
-                    rows.append(row._replace(cells=row.cells + [""] * (len(header.cells) - len(cells))))
+            yield Row(place(), list(map(restore, map(_unquote, cells) if is_plain else cells)))
             number, line = number + 1, reader.line_num + 1
-    except csv.Error:
-        findings.fault(
-            place(), 'a cell opens with a quote (") that does not close at its end. Double the quotes inside a cell'
-        )
-        findings.stop_if_faulty()
-    if header is None:
-        raise source.fault("the file is empty")
-    return Table(header, rows)
+    except csv.Error as error:
+        cause = 'a cell opens with a quote (") that does not close at its end. Double the quotes inside a cell'
+        if "field limit" in str(error):
+            cause = f"a cell is far over a review's limit of {MAX_REVIEW_CHARACTERS:,} characters, or {cause}"
+        # Where the next row begins is unknown, so this one cannot be skipped.
+        raise BadFileError(Fault(place(), cause)) from None
 
 
-def _try_layout(sample: str, separator: str) -> _Layout:
+def _well_shaped(table: Table, separator: str, findings: Findings) -> Iterator[Row]:
+    header = table.header.cells
+    for row in table.rows:
+        if len(row.cells) == len(header):
+            yield row
+        elif problem := _shape_problem(row.cells, header, separator):
+            findings.fault(row.place, problem)
+        else:
+            yield Row(row.place, row.cells + [""] * (len(header) - len(row.cells)))
+
+
+def _try_separator(sample: str, separator: str) -> Dialect:
     rows = list(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), HEADER_SEARCH_ROWS))
-    filled = {index: sum(bool(cell.strip()) for cell in row) for index, row in enumerate(rows)}
-    filled = {index: count for index, count in filled.items() if count}
-    if not filled:
-        return _Layout((0, False, 0, 0), separator, 0, False)
-    header_index = max(filled, key=lambda index: count_known(rows[index]))
-    # One loose match, such as "review", can as well be a cell of the data.
-    if count_known(rows[header_index]) < 2 and "text" not in map(header_key, rows[header_index]):
-        usual_width = Counter(reversed(filled.values())).most_common(1)[0][0]
-        header_index = next(index for index, count in filled.items() if count >= usual_width)
-    header = rows[header_index]
-    below = [len(rows[index]) == len(header) for index in filled if index >= header_index]
-    evenness = sum(below) / len(below)
+    index = find_header(rows)
+    below = [len(row) == len(rows[index]) for row in rows[index:] if any(map(str.strip, row))]
+    if not below:
+        return Dialect((0, False, 0, 0), separator, [], 1, False)
+    header, evenness = rows[index], sum(below) / len(below)
     fit = (count_known(header), len(header) > 1 and evenness > 0.5, evenness, len(header))
-    return _Layout(fit, separator, header_index, any(cell.startswith(" ") for cell in header[1:]))
-
-
-def _each_line_is_a_row(text: str) -> bool:
-    """Tab-separated files are often written without quoting. A review that opens with a quote then has no end."""
-    widths = {line.count("\t") for line in io.StringIO(text, newline="") if line.strip()}
-    return len(widths) == 1 and widths != {0}
+    return Dialect(fit, separator, header, index + 1, any(cell.startswith(" ") for cell in header[1:]))
 
 
 def _unquote(cell: str) -> str:
@@ -109,8 +104,6 @@ def _unquote(cell: str) -> str:
 
 
 def _shape_problem(cells: list[str], header: list[str], separator: str) -> str | None:
-    if len(cells) == len(header):
-        return None
     if any(map(str.strip, cells[len(header) :])):
         return f"it has {len(cells)} cells, the header {len(header)}. Put quotes around text that holds {separator!r}"
     if any(map(str.strip, header[len(cells) :])):

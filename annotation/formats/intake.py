@@ -1,121 +1,207 @@
-"""Checks the records that readers give, and joins those that are of the same review."""
+"""Reads all the files of an import, and sorts their records by review."""
 
 import hashlib
 import math
+import tempfile
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
-from msgspec.structs import replace
-
-from annotation.errors import InvalidInputError, quoted
+from annotation.errors import BadFileError, InvalidInputError, quoted
+from annotation.formats.choices import ReadOptions
+from annotation.formats.columns import header_key
+from annotation.formats.context import Context
+from annotation.formats.entries import EMPTY, Entry, answers_of, join_parts
 from annotation.formats.findings import Findings
-from annotation.formats.readers import read_file
-from annotation.formats.sources import DEFAULT_ANNOTATOR, Placed, ReadOptions, Source
+from annotation.formats.json_items import TOO_DEEP
+from annotation.formats.label_mapping import LabelMapping
+from annotation.formats.layout import FileLayout, Layout
+from annotation.formats.limits import MAX_NESTING, MAX_REVIEW_CHARACTERS
+from annotation.formats.overlap import Overlap
+from annotation.formats.rating_scales import RatingScales
+from annotation.formats.readers import READERS, SPAN_FORMATS, format_of
+from annotation.formats.shelf import Shelf
+from annotation.formats.sources import Placed, Source
+from annotation.formats.unpacking import owners, unpacked
 from annotation.languages import clean_language
-from annotation.names import GOLD, clean_username, name_key
-from annotation.opinions import check_span, place_opinions, renumber
-from annotation.records import MAX_ID_LENGTH, Answer, Opinion, ReadingRecord, ReviewRecord, Span
-from annotation.sentences import split_sentences
+from annotation.names import name_key
+from annotation.opinions import check_span
+from annotation.records import MAX_ID_LENGTH, ReviewRecord
 
-MAX_REVIEW_CHARACTERS = 500_000
-
-
-@dataclass(slots=True)
-class Entry:
-    """One review, with the records from every row and file that mention it."""
-
-    parts: list[Placed]
-    record: ReviewRecord
-    place: str
-    # Each answer with its place in the files. Gold is under the key None.
-    answers: dict[tuple[str, str, int] | None, tuple[str, Any]] = field(default_factory=dict)
+SAME_TEXT = "A review has the same text as an earlier one, and was kept as a review of its own"
+PARTS_BETWEEN_REPORTS = 200
+# These hold no readings, or name their annotators in any case.
+_NEVER_NAMELESS = ("text", "lines", "paragraphs", "brat", "doccano")
 
 
 def gather(sources: Iterable[Source], options: ReadOptions, findings: Findings) -> dict[str, Entry]:
-    """The reviews by id, in the order of the files."""
-    entries: dict[str, Entry] = {}
-    for source in sources:
-        repeats: Counter[tuple[str, ...]] = Counter()
-        for part in read_file(source, options, findings):
-            with findings.at(part.place):
-                _add(entries, part, repeats, findings)
-    return entries
+    """The reviews by id, in the order of the files, all in memory."""
+    with take_in(list(sources), options, findings, Layout()) as intake:
+        entries = (join_parts(intake.parts(review_id), findings) for review_id in intake.ids)
+        return {entry.record.id: entry for entry in entries if entry}
 
 
-def complete(entry: Entry, language: str, findings: Findings, stored_sentences: list[Span] | None = None) -> None:
-    """Give the review its sentences and metadata, and check its answers against them."""
-    record = entry.record
-    sentences = stored_sentences or next((part.sentences for _, part in entry.parts if part.sentences), None)
-    if sentences is None:
-        targets = (opinion.target for _, part in entry.parts for opinion in _opinions_of(part) if opinion.target)
-        sections = [section.span for section in record.sections]
-        sentences = split_sentences(record.text, record.language or language, sections, whole=targets)
-    for place, part in entry.parts:
-        for answer in filter(None, [*(part.readings or ()), part.gold]):
-            with findings.at(place):
-                _add_answer(entry, place, answer, part.sentences, sentences, findings)
-    record.sentences = sentences
-    if len(entry.parts) > 1:
-        record.meta = _joined_meta(entry.parts, findings)
+@contextmanager
+def take_in(
+    sources: Sequence[Source],
+    options: ReadOptions,
+    findings: Findings,
+    layout: Layout,
+    polarities: Sequence[str] = (),
+    report: Callable[[float], None] = lambda share: None,
+) -> Iterator["Intake"]:
+    """`layout` is filled in as far as the reading gets. `polarities` are the project's."""
+    context = Context(options, findings, layout, LabelMapping(options, layout, polarities))
+    with tempfile.TemporaryFile() as file:
+        with unpacked(sources, context) as files:
+            among_brat = any(source.annotations for source in files)
+            formats = [format_of(source, options, among_brat=among_brat) for source in files]
+            per_file = options.annotator_per_file
+            context = replace(context, is_annotators=bool(per_file or options.annotator))
+            if per_file is None and not options.annotator and sum(name not in _NEVER_NAMELESS for name in formats) > 1:
+                overlap = _overlap(files, formats, options, report)
+                per_file = overlap.readings_clash or overlap.writers_differ
+                context = replace(context, is_annotators=overlap.writers_differ)
+            intake = Intake(Shelf(file, Placed), context)
+            names = owners(files) if per_file else [options.annotator] * len(files)
+            for number, part in _read(files, formats, names, context, report):
+                with findings.at(part.place):
+                    intake.add(number, part)
+            if per_file and layout.annotators.keys() & set(names):
+                layout.annotator_per_file = True
+                findings.notice("Each file was taken as one annotator's, and gave that person's name")
+        _refuse_idle_choices(options, layout)
+        yield intake
 
 
-def join_answers(earlier: Answer, later: Answer, who: str) -> bool:
-    """Add to `earlier` the task that only `later` did. True if there was one."""
-    changed = False
-    for task in ("rating", "opinions"):
-        old, new = getattr(earlier, task), getattr(later, task)
-        if old is None and new is not None:
-            setattr(earlier, task, new)
-            changed = True
-        elif new is not None and new != old and (task == "rating" or Counter(new) != Counter(old)):
-            advice = ". Import each person's file by itself, naming its annotator" if who == DEFAULT_ANNOTATOR else ""
-            raise InvalidInputError(f"it differs from an earlier reading of this review by {quoted(who)}{advice}", task)
-    return changed
+class Intake:
+    """Memory holds only where each review's records are."""
+
+    def __init__(self, shelf: Shelf[Placed], context: Context) -> None:
+        self.scales = RatingScales()
+        self._shelf = shelf
+        self._context = context
+        self._positions: dict[str, list[int]] = {}
+        self._first_with_text: dict[int, str] = {}
+        self._repeats: Counter[int] = Counter()
+        self._file = 0
+        self._renamed = {name_key(old): new for old, new in context.options.annotators.items() if new.strip()}
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self._positions)
+
+    def parts(self, review_id: str) -> list[Placed]:
+        """The records of every row and file that mention the review. Each call gives new copies."""
+        return list(self._shelf.get_all(self._positions[review_id]))
+
+    def add(self, file: int, part: Placed) -> None:
+        if file != self._file:
+            self._file, self._repeats = file, Counter()
+        place, record = part
+        record.id = record.id.strip()
+        if not record.text.strip():
+            if record.readings and not record.id:
+                raise InvalidInputError("it has a reading, but neither a text nor an id. Fill merged cells down")
+            if not record.id:
+                self._context.findings.notice(EMPTY, place)
+                return
+            # Its text may be on another row, in another file or in the project.
+            record.text, record.sentences, record.sentence_ids, record.out_of_scope = "", None, None, []
+        _check_review(record)
+        counts = self._context.layout.annotators
+        for reading in record.readings or ():
+            counts[reading.annotator] = counts.get(reading.annotator, 0) + 1
+            if self._renamed:
+                reading.annotator = self._renamed.get(name_key(reading.annotator), reading.annotator)
+        record.id = record.id or self._id_from_text(record)
+        if record.text and record.id not in self._positions:
+            self._look_for_twin(part)
+        self.scales.add(part, is_new=record.id not in self._positions)
+        self._positions.setdefault(record.id, []).append(self._shelf.put(part))
+
+    def _id_from_text(self, record: ReviewRecord) -> str:
+        """The same file gives the same ids. Two writers of "Great hotel" stay two reviews."""
+        digest = hashlib.sha256(record.text.encode()).hexdigest()[:12]
+        same = hash((digest, *(name_key(reading.annotator) for reading in record.readings or ())))
+        while True:
+            self._repeats[same] += 1
+            review_id = digest if self._repeats[same] == 1 else f"{digest}-{self._repeats[same]}"
+            if review_id not in self._positions or record.writer_rating is None:
+                return review_id
+            if self._shelf.get(self._positions[review_id][0]).record.writer_rating in (None, record.writer_rating):
+                return review_id
+
+    def _look_for_twin(self, part: Placed) -> None:
+        place, record = part
+        first = self._first_with_text.setdefault(hash((record.text, record.writer_rating)), record.id)
+        if first != record.id and self._context.options.merge_duplicates:
+            record.id = first
+        elif first != record.id:
+            self._context.findings.notice(SAME_TEXT, place)
 
 
-def _add(entries: dict[str, Entry], part: Placed, repeats: Counter[tuple[str, ...]], findings: Findings) -> None:
-    place, record = part
-    record.id = record.id.strip()
-    if not record.text.strip():
-        if record.readings and not record.id:
-            raise InvalidInputError("it has a reading, but neither a text nor an id. Fill merged cells down")
-        if record.id not in entries or not record.readings:
-            findings.notice(
-                "A review without text was skipped" + (", with its reading" if record.readings else ""), place
-            )
-            return
-        record.text = entries[record.id].record.text  # Written once, above its readings.
-    _check_review(record)
-    if not record.id:
-        record.id = _id_from_text(record, entries, repeats)
-    entry = entries.get(record.id)
-    if entry is None:
-        entries[record.id] = Entry([part], replace(record), place)
-        return
-    if record.text != entry.record.text:
-        raise InvalidInputError(f"the id {quoted(record.id)} has a different text at {entry.place}")
-    if record.writer_rating is not None:
-        if entry.record.writer_rating not in (None, record.writer_rating):
-            raise InvalidInputError(f"the id {quoted(record.id)} has a different writer's rating at {entry.place}")
-        entry.record.writer_rating = record.writer_rating
-        entry.record.writer_scale = entry.record.writer_scale or record.writer_scale
-    if not record.readings and not record.gold:
-        findings.notice("A review that was listed again was imported once", place)
-    entry.parts.append(part)
+def _read(
+    files: list[Source],
+    formats: list[str],
+    names: Sequence[str | None],
+    context: Context,
+    report: Callable[[float], None],
+) -> Iterator[tuple[int, Placed]]:
+    """Each record with the number of its file. `names` are the annotators for readings that name none."""
+    total, done, parts = sum(source.size for source in files) or 1, 0, 0
+    for number, (source, format_name, name) in enumerate(zip(files, formats, names, strict=True)):
+        if not source.size and source.alone:
+            raise source.fault("the file is empty")
+        context.layout.add_file(shown := FileLayout(source.title, format_name))
+        own = (
+            context
+            if name == context.options.annotator
+            else replace(context, options=replace(context.options, annotator=name))
+        )
+        try:
+            for part in READERS[format_name](source, own):
+                for answer in answers_of(part.record) if format_name not in SPAN_FORMATS else ():
+                    answer.opinions = answer.opinions and context.labels.relabel(answer.opinions)
+                yield number, part
+                if (parts := parts + 1) % PARTS_BETWEEN_REPORTS == 0:
+                    report((done + source.bytes_read) / total)
+        finally:
+            shown.encoding = source.encoding
+        if source.encoding == "cp1252" and not context.options.encoding:
+            context.findings.notice("The file is not UTF-8, and was read as Windows-1252", source.name)
+        done += source.size
 
 
-def _id_from_text(record: ReviewRecord, entries: dict[str, Entry], repeats: Counter[tuple[str, ...]]) -> str:
-    """The same file gives the same ids. Two writers of "Great hotel" stay two reviews."""
-    digest = hashlib.sha256(record.text.encode()).hexdigest()[:12]
-    same = (digest, *(name_key(reading.annotator) for reading in record.readings or ()))
-    while True:
-        repeats[same] += 1
-        review_id = digest if repeats[same] == 1 else f"{digest}-{repeats[same]}"
-        known = entries[review_id].record.writer_rating if review_id in entries else None
-        if known is None or record.writer_rating in (None, known):
-            return review_id
+def _overlap(files: list[Source], formats: list[str], options: ReadOptions, report: Callable[[float], None]) -> Overlap:
+    """Found by a trial reading, which leaves no trace. Any fault in it comes up again in the real one."""
+    layout = Layout()
+    trial = Context(options, Findings(), layout, LabelMapping(options, layout))
+    overlap = Overlap()
+    with suppress(BadFileError):
+        for number, part in _read(files, formats, [None] * len(files), trial, lambda share: report(0)):
+            overlap.add(number, part.record)
+    return overlap
+
+
+def _refuse_idle_choices(options: ReadOptions, layout: Layout) -> None:
+    """A mistyped name must not leave the file read in the usual way."""
+    for name in options.columns:
+        if header_key(name) not in map(header_key, layout.columns):
+            known = ", ".join(quoted(column, 30) for column in list(layout.columns)[:20]) or "none"
+            raise InvalidInputError(f"No file has a column named {quoted(name)}. Columns: {known}.")
+    names: list[tuple[str, Iterable[str], Iterable[str]]] = [
+        ("label", options.labels, layout.labels),
+        ("polarity", options.polarities, layout.polarities),
+        ("annotator", options.annotators, layout.annotators),
+    ]
+    for noun, chosen, found in names:
+        keys = set(map(name_key, found))
+        for name in chosen:
+            if name_key(name) not in keys:
+                raise InvalidInputError(f"No file has the {noun} {quoted(name)}.")
 
 
 def _check_review(record: ReviewRecord) -> None:
@@ -130,6 +216,11 @@ def _check_review(record: ReviewRecord) -> None:
         map(math.isfinite, [record.writer_rating, *(record.writer_scale or ())])
     ):
         raise InvalidInputError("it is not a number", "writer_rating")
+    if _is_too_deep(record.meta.values(), MAX_NESTING):
+        raise InvalidInputError(TOO_DEEP, "meta")
+    for answer in answers_of(record):
+        if answer.rating is not None and not math.isfinite(answer.rating):
+            raise InvalidInputError("it is not a number", "rating")
     for section in record.sections:
         check_span(section.span, length, "sections")
     previous_end = 0
@@ -145,45 +236,9 @@ def _check_review(record: ReviewRecord) -> None:
         raise InvalidInputError("each must be the index of one of the sentences", "out_of_scope")
 
 
-def _opinions_of(record: ReviewRecord) -> Iterable[Opinion]:
-    return (
-        opinion for answer in [*(record.readings or ()), record.gold] if answer for opinion in answer.opinions or ()
+def _is_too_deep(values: Iterable[Any], levels_left: int) -> bool:
+    return any(
+        levels_left <= 1 or _is_too_deep(value.values() if isinstance(value, dict) else value, levels_left - 1)
+        for value in values
+        if isinstance(value, dict | list)
     )
-
-
-def _add_answer(
-    entry: Entry, place: str, answer: Answer, given: list[Span] | None, sentences: list[Span], findings: Findings
-) -> None:
-    key, who = None, GOLD
-    if isinstance(answer, ReadingRecord) and name_key(answer.annotator) != GOLD:
-        who = answer.annotator = clean_username(answer.annotator, "annotator")
-        key = (name_key(who), answer.kind, answer.round)
-    if answer.rating is None and answer.opinions is None and getattr(answer, "state", "submitted") == "submitted":
-        findings.notice("A reading with neither a rating nor opinions was skipped", place)
-        return
-    if answer.opinions:
-        opinions = answer.opinions
-        if given != sentences:
-            opinions = place_opinions(opinions, entry.record.text, given) if given else opinions
-            opinions = renumber(opinions, given, sentences)
-        answer.opinions = place_opinions(opinions, entry.record.text, sentences)
-    if key in entry.answers:
-        join_answers(entry.answers[key][1], answer, who)
-    else:
-        entry.answers[key] = (place, answer)
-
-
-def _joined_meta(parts: list[Placed], findings: Findings) -> dict[str, Any]:
-    """A value that differs between a review's rows, like a time of rating, is kept for each annotator."""
-    joined: dict[str, Any] = {}
-    for key in dict.fromkeys(key for _, part in parts for key in part.meta):
-        holders = [(place, part) for place, part in parts if key in part.meta]
-        joined[key] = holders[0][1].meta[key]
-        if any(part.meta[key] != joined[key] for _, part in holders):
-            joined[key] = {
-                part.readings[0].annotator if part.readings else place: part.meta[key] for place, part in holders
-            }
-            findings.notice(
-                f"{quoted(key)} differs between a review's rows, and each row's value was kept", holders[0][0]
-            )
-    return joined

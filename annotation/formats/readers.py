@@ -1,40 +1,82 @@
 """Chooses the reader for a file."""
 
 from collections.abc import Callable
-from pathlib import PurePath
 
-from annotation.formats import jsonl, table_reader, xml_reader
-from annotation.formats.findings import Findings
-from annotation.formats.sources import ReadOptions, Records, Source
+from annotation.formats import (
+    brat_reader,
+    delimited,
+    doccano_reader,
+    json_reader,
+    label_studio_reader,
+    table_reader,
+    text_reader,
+    xml_reader,
+)
+from annotation.formats.choices import ReadOptions
+from annotation.formats.columns import count_known, header_key
+from annotation.formats.context import Context
+from annotation.formats.json_items import first_items
+from annotation.formats.sources import Records, Source
 
-Reader = Callable[[Source, ReadOptions, Findings], Records]
-
-READERS: dict[str, Reader] = {
-    "csv": table_reader.read,
-    "ratings-csv": table_reader.read,
-    "opinions-csv": table_reader.read,
-    "jsonl": jsonl.read,
-    "xml": xml_reader.read,
-    "semeval": xml_reader.read,
+READERS: dict[str, Callable[[Source, Context], Records]] = {
+    **dict.fromkeys(["csv", "tsv", "ratings-csv", "opinions-csv"], table_reader.read_delimited),
+    **dict.fromkeys(["xlsx", "ods"], table_reader.read_sheet),
+    **dict.fromkeys(["jsonl", "json"], json_reader.read),
+    **dict.fromkeys(["xml", "semeval"], xml_reader.read),
+    "text": text_reader.read_whole,
+    "lines": text_reader.read_lines,
+    "paragraphs": text_reader.read_paragraphs,
+    "label-studio": label_studio_reader.read,
+    "doccano": doccano_reader.read,
+    "brat": brat_reader.read,
 }
+# Their readers map the labels themselves, since a label decides whether a span is a target or a term.
+SPAN_FORMATS = ("label-studio", "doccano", "brat")
 FORMAT_OF_EXTENSION = {
     ".csv": "csv",
-    ".tsv": "csv",
-    ".txt": "csv",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
+    ".tsv": "tsv",
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls"], "xlsx"),
+    ".ods": "ods",
+    ".json": "json",
+    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
     ".xml": "xml",
+    ".txt": "text",
+    ".ann": "brat",
+    ".zip": "zip",
 }
 
 
-def read_file(source: Source, options: ReadOptions, findings: Findings) -> Records:
-    if not source.content.strip():
-        raise source.fault("the file is empty")
-    if source.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise source.fault("this is a spreadsheet or a zip file. Save it as CSV, or unpack it, and import that")
-    name = options.format or FORMAT_OF_EXTENSION.get(PurePath(source.name).suffix.lower())
-    if name is None:
-        raise source.fault(
-            f"its name does not end in one of {', '.join(FORMAT_OF_EXTENSION)}. Rename it, or give its format"
-        )
-    return READERS[name](source, options, findings)
+def format_of(source: Source, options: ReadOptions, *, among_brat: bool) -> str:
+    by_name = FORMAT_OF_EXTENSION.get(source.path.suffix.lower())
+    if source.sheet is not None:
+        return "ods" if by_name == "ods" else "xlsx"
+    name = options.format or by_name
+    if name in ("xlsx", "ods", "zip"):
+        raise source.fault(f"it is not {name}, whatever its name says. If it is text, give its format")
+    if name not in READERS:
+        endings = ", ".join(FORMAT_OF_EXTENSION)
+        raise source.fault(f"its name does not end in one of {endings}. Rename it, or give its format")
+    if options.format:
+        return options.format
+    if name == "text":
+        if source.annotations or among_brat:
+            return "brat"
+        return "csv" if _is_table(source, options) else text_reader.guess_format(source, options.encoding)
+    if name in ("json", "jsonl"):
+        items = first_items(source, options.encoding)
+        if label_studio_reader.recognises(items):
+            return "label-studio"
+        if doccano_reader.recognises(items):
+            return "doccano"
+    return name
+
+
+def _is_table(source: Source, options: ReadOptions) -> bool:
+    dialect = delimited.find_dialect(source, options.encoding)
+    known = count_known(dialect.header)
+    if known >= 2 or (known and (dialect.fit[1] or header_key(dialect.header[0]) == "text")):
+        return True
+    # Read as lines, its other cells would end up in the text.
+    return source.alone and delimited.each_line_is_a_row(
+        filter(str.strip, map(str.strip, source.lines(options.encoding)))
+    )

@@ -1,20 +1,31 @@
 """A file to be read, and what a reader gives back."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
+import codecs
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import filterfalse, islice
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
 
 import chardet
 
 from annotation.errors import BadFileError, Fault, quoted
-from annotation.formats.findings import Findings
+from annotation.formats.choices import ReadOptions as ReadOptions
+from annotation.formats.limits import MAX_FILE_BYTES
 from annotation.records import ReviewRecord
 
-MAX_FILE_BYTES = 500 * 2**20
-DEFAULT_ANNOTATOR = "imported"
-# Left to choose among all encodings, a detector takes short French files for Cyrillic or Baltic ones.
-_DETECTED_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_SAMPLE_BYTES = 200_000
+_ACCEPTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+# These resemble each other too much to be chosen unasked. Detecting them shows that a file is not Windows-1252.
+LEGACY_ENCODINGS = [
+    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
+    *("cp932", "gb18030", "cp949", "big5", "koi8-r", "mac-roman", "cp850"),
+]
 
 
 class Placed(NamedTuple):
@@ -27,50 +38,129 @@ class Placed(NamedTuple):
 Records = Iterator[Placed]
 
 
-@dataclass(frozen=True)
-class ReadOptions:
-    format: str | None = None
-    encoding: str | None = None
-    annotator: str | None = None  # For readings that name none.
-
-
-@dataclass(frozen=True)
+@dataclass
 class Source:
-    name: str
-    content: bytes
+    name: str  # For messages. Inside a zip it begins with the zip's name.
+    content: bytes | Callable[[], IO[bytes]]
+    size: int = 0
+    packed: bool = False  # Found in a zip or a folder, not named by the person.
+    sheet: str | None = None
+    # For a brat text, its .ann file and its folder's annotation.conf.
+    annotations: "Source | None" = None
+    settings: "Source | None" = None
+    # Its path without extension, from the folder that all the files of the import share.
+    short_name: str = ""
+    alone: bool = True
+    encoding: str | None = field(default=None, init=False)  # What it was last read as.
+    _stream: IO[bytes] | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.content, bytes):
+            self.size = len(self.content)
+        check_size(self.name, self.size)
 
     @classmethod
     def from_path(cls, path: Path) -> "Source":
         name = str(path).encode(errors="surrogateescape").decode(errors="replace")
         try:
-            check_size(name, path.stat().st_size)
-            return cls(name, path.read_bytes())
+            if path.is_file():
+                return cls(name, lambda: path.open("rb"), path.stat().st_size)
+            with path.open("rb") as pipe:  # It can be read only once.
+                return cls(name, pipe.read(MAX_FILE_BYTES + 1))
         except OSError as error:
             raise BadFileError(Fault(name, f"cannot be opened: {error.strerror}")) from error
 
-    def fault(self, cause: str, line: int | None = None) -> BadFileError:
-        return BadFileError(Fault(f"{self.name}, line {line}" if line else self.name, cause))
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
 
-    def text(self, encoding: str | None, findings: Findings) -> str:
-        content = self.content
-        chosen = (
-            encoding
-            or chardet.detect(content, max_bytes=len(content), include_encodings=_DETECTED_ENCODINGS)["encoding"]
-        )
-        if chosen is None:
-            raise self.fault("it is not text in UTF-8, UTF-16 or Windows-1252. If it is text, give its encoding")
+    @property
+    def title(self) -> str:
+        return self.name if self.sheet is None else f"{self.name}, sheet {quoted(self.sheet)}"
+
+    @property
+    def bytes_read(self) -> int:
+        return self._stream.tell() if self._stream and not self._stream.closed else 0
+
+    def fault(self, cause: str, line: int | None = None) -> BadFileError:
+        return BadFileError(Fault(f"{self.title}, line {line}" if line else self.title, cause))
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
         try:
-            text = content.decode(chosen)
-        except LookupError:
+            with io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content() as stream:
+                self._stream = stream
+                yield stream
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+            raise self.fault(f"it cannot be unpacked: {error}") from None
+        except OSError as error:
+            raise self.fault(f"cannot be opened: {error.strerror or error}") from None
+
+    def head(self) -> bytes:
+        with self.open() as stream:
+            return stream.read(512)
+
+    @contextmanager
+    def open_text(self, encoding: str | None) -> Iterator[IO[str]]:
+        """Line ends stay as they are."""
+        self.encoding = chosen = encoding or self.encoding or self._detected_encoding()
+        try:
+            codec = "utf-8-sig" if codecs.lookup(chosen).name == "utf-8" else chosen
+            io.TextIOWrapper(io.BytesIO(), codec)
+        except (LookupError, ValueError):
             raise self.fault(f"{quoted(chosen)} is not a known text encoding") from None
-        except UnicodeError as error:
-            line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        try:
+            with self.open() as stream:
+                yield io.TextIOWrapper(stream, codec, newline="")
+        except UnicodeError:
+            cause = f"these bytes are not {chosen}. Save the file as UTF-8, or give its encoding"
+            raise self.fault(cause, self._first_undecodable_line(codec)) from None
+
+    def text(self, encoding: str | None, characters: int = -1) -> str:
+        with self.open_text(encoding) as text:
+            return text.read(characters).removeprefix("\ufeff")
+
+    def lines(self, encoding: str | None) -> Iterator[str]:
+        with self.open_text(encoding) as text:
+            if first := text.readline():
+                yield first.removeprefix("\ufeff")
+            yield from text
+
+    def _detected_encoding(self) -> str:
+        with self.open() as stream:
+            sample = stream.read(_SAMPLE_BYTES)
+            if b"\0" not in sample:  # Otherwise it is UTF-16, or no text at all.
+                # Only the lines that are not ASCII tell, and a few of them would be lost among the others.
+                stream.seek(0)
+                lines = filterfalse(bytes.isascii, iter(partial(stream.readline, 1000), b""))
+                sample = b"".join(islice(lines, _SAMPLE_BYTES // 1000))
+        considered = [*_ACCEPTED, *LEGACY_ENCODINGS]
+        guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=considered, compat_names=False)
+        name = guesses[0]["encoding"]
+        if name is None:
+            raise self.fault("it is not text in UTF-8, UTF-16 or Windows-1252. If it is text, give its encoding")
+        if name.startswith("utf"):
+            return name
+        # UTF-8 with a few stray bytes must be refused at them, not have all its accents garbled.
+        as_utf8 = sample.decode(errors="replace")
+        if 2 * as_utf8.count("\ufffd") <= sum(not character.isascii() for character in as_utf8):
+            return "utf-8"
+        # On a few words, Windows-1252 can come a close second when it is right. When it is wrong, it is far behind.
+        likely = (guess["encoding"] for guess in guesses if 2 * guess["confidence"] >= guesses[0]["confidence"])
+        if sample.decode("cp1252", "replace") not in (sample.decode(other or name, "replace") for other in likely):
             raise self.fault(
-                f"these bytes are not {chosen}. Save the file as UTF-8, or give its encoding", line
-            ) from None
-        if not encoding and chosen == "Windows-1252" and not text.isascii():
-            findings.notice("The file is not UTF-8, and was read as Windows-1252", self.name)
-        return text.removeprefix("\ufeff")
+                f"it is not UTF-8, and looks more like {name} than Windows-1252. "
+                f"Give its encoding (--encoding {name} on the command line), or save it as UTF-8"
+            )
+        return "cp1252"
+
+    def _first_undecodable_line(self, codec: str) -> int | None:
+        try:
+            with self.open() as stream:
+                lines = io.TextIOWrapper(stream, codec, errors="replace")
+                return next((number for number, line in enumerate(lines, 1) if "\ufffd" in line), None)
+        except UnicodeError:  # UTF-16 without its byte-order mark.
+            return None
 
 
 def check_size(name: str, size: int) -> None:

@@ -1,60 +1,105 @@
-"""Reads CSV: a row per review, a row per reading, or our own opinions-csv."""
+"""Reads a table: a row per review, a row per reading, a column per annotator, or our own opinions-csv."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import chain, groupby, islice
 from typing import Any
 
 import msgspec
 
 from annotation.errors import BadFileError, Fault, InvalidInputError, quoted
-from annotation.formats.cells import is_missing, parse_flag, parse_rating
-from annotation.formats.columns import SECTION_ROLES, find_columns
-from annotation.formats.delimited import read_table
+from annotation.formats import delimited, sheets
+from annotation.formats.cells import GivenRating, is_missing, parse_flag, parse_rating
+from annotation.formats.columns import SECTION_ROLES, Columns, find_columns
+from annotation.formats.context import Context
 from annotation.formats.findings import Findings
-from annotation.formats.sources import DEFAULT_ANNOTATOR, Placed, ReadOptions, Records, Source
+from annotation.formats.sources import Placed, Records, Source
+from annotation.formats.tables import Row, Table
 from annotation.formats.wording import TERM_SEPARATOR
 from annotation.languages import is_language_code
 from annotation.records import Opinion, ReadingRecord, ReviewRecord, Section, Span
 from annotation.scales import parse_range, parse_scale, readers_scale
 
+SAMPLE_ROWS = 300
+
 Cells = dict[str, str]
 
 
-def read(source: Source, options: ReadOptions, findings: Findings) -> Records:
-    table = read_table(source, source.text(options.encoding, findings), findings)
-    try:
-        may_guess = bool(options.format) or not source.name.lower().endswith(".txt")
-        columns = find_columns(table.header.cells, [row.cells for row in table.rows], may_guess_text=may_guess)
-    except InvalidInputError as error:
-        raise BadFileError(Fault(table.header.place, str(error))) from None
-    for notice in columns.notices:
-        findings.notice(notice)
+def read_delimited(source: Source, context: Context) -> Records:
+    return read_rows(delimited.read_table(source, context), context)
 
-    default_annotator = options.annotator or (None if "annotator" in columns.roles else DEFAULT_ANNOTATOR)
-    rows = ((row, {role: row.cells[index] for role, index in columns.roles.items()}) for row in table.rows)
-    has_opinions = "target_start" in columns.roles
-    # In opinions-csv, the rows of one reading follow each other.
-    for _, group in groupby(rows, lambda pair: _reading_key(pair[1]) if has_opinions else pair[0].place):
-        (row, cells), *_ = same_reading = list(group)
-        opinions: list[Opinion] | None = None
-        if has_opinions and cells["annotator"].strip():
-            opinions = []
-            for opinion_row, opinion_cells in same_reading:
-                with findings.at(opinion_row.place):
-                    opinions += _opinions(opinion_cells)
+
+def read_sheet(source: Source, context: Context) -> Records:
+    return read_rows(sheets.read_table(source, context), context)
+
+
+def read_rows(table: Table, context: Context) -> Records:
+    findings = context.findings
+    first_rows = list(islice(table.rows, SAMPLE_ROWS))
+    sample = [row.cells for row in first_rows]
+    columns = find_columns(table.header.cells, sample, context.options.columns, is_annotators=context.is_annotators)
+    show_columns(columns, table.header, first_rows, context)
+    default_annotator = context.options.annotator if "annotator" in columns.roles else context.annotator
+    rated = {role: columns.roles.get(role) for role in ("writer_rating", "rating")}
+    rated["rating"] = next(iter(columns.readers.values()), rated["rating"])
+    writer_scale, scale = (None if index is None else columns.scale_in_header(index) for index in rated.values())
+
+    for row, cells, opinions in _readings(chain(first_rows, table.rows), columns, context):
         with findings.at(row.place):
-            meta = {key: value for key, index in columns.meta.items() if (value := row.cells[index].strip())}
-            record = _review(cells, meta)
-            if "language" in meta:
-                findings.notice("A language that is not a code like fr was kept as metadata only", row.place)
+            record = review_of(row, cells, columns, findings)
             _add_reading(record, cells, opinions, default_annotator)
+            for annotator, index in columns.readers.items():
+                if given := parse_rating(row.cells[index], columns.names[index]):
+                    record.readings = [*(record.readings or ()), ReadingRecord(annotator=annotator, rating=given.value)]
+                    _take_scale(record, given)
+            record.writer_scale = record.writer_scale or writer_scale
+            record.scale = record.scale or scale
             yield Placed(row.place, record)
+
+
+def show_columns(columns: Columns, header: Row, first_rows: list[Row], context: Context) -> None:
+    """Say how the columns were understood, and stop if they were not."""
+    for index, name in enumerate(columns.names):
+        cells = [row.cells[index] for row in first_rows]
+        if header.cells[index].strip() or any(cells):
+            context.layout.add_column(name, columns.role_of(index), cells)
+    if columns.problem:
+        raise BadFileError(Fault(header.place, columns.problem))
+    for notice in columns.notices:
+        context.findings.notice(notice)
+
+
+def _readings(
+    rows: Iterator[Row], columns: Columns, context: Context
+) -> Iterator[tuple[Row, Cells, list[Opinion] | None]]:
+    """Each row. In opinions-csv, the first row of each reading, with the opinions of all its rows."""
+    by_role = ((row, {role: row.cells[index] for role, index in columns.roles.items()}) for row in rows)
+    if "target_start" not in columns.roles:
+        yield from ((row, cells, None) for row, cells in by_role)
+        return
+    findings = context.findings
+    for _, group in groupby(by_role, lambda pair: _reading_key(pair[1])):
+        (row, cells), *_ = same_reading = list(group)
+        opinions: list[Opinion] = []
+        faults = len(findings.faults)
+        for opinion_row, opinion_cells in same_reading:
+            with findings.at(opinion_row.place):
+                opinions += _opinions(opinion_cells)
+        # A reading that lacks one of its opinions would be a wrong one.
+        if len(findings.faults) == faults:
+            yield row, cells, opinions if cells["annotator"].strip() else None
 
 
 def _reading_key(cells: Cells) -> tuple[str | None, ...]:
     return tuple(cells.get(role) for role in ("id", "text", "annotator", "kind", "round"))
 
 
-def _review(cells: Cells, meta: dict[str, Any]) -> ReviewRecord:
+def review_of(row: Row, cells: Cells, columns: Columns, findings: Findings) -> ReviewRecord:
+    """`cells` are the row's, by their roles."""
+    meta = {
+        key: row.values[index] if row.values else cell
+        for key, index in columns.meta.items()
+        if (cell := row.cells[index].strip())
+    }
     record = ReviewRecord(id=cells.get("id", ""), text=cells.get("text", ""), meta=meta)
     if any(cells.get(role, "").strip() for role in SECTION_ROLES):
         record.text, record.sections = _join_sections(cells)
@@ -63,6 +108,7 @@ def _review(cells: Cells, meta: dict[str, Any]) -> ReviewRecord:
             record.language = language
         else:
             meta["language"] = language
+            findings.notice("A language that is not a code like fr was kept as metadata only", row.place)
     if given := parse_rating(cells.get("writer_rating", ""), "writer_rating"):
         record.writer_rating = given.value
         if given.out_of is not None:
@@ -110,7 +156,14 @@ def _add_reading(record: ReviewRecord, cells: Cells, opinions: list[Opinion] | N
     record.readings = [reading]
     if cells.get("rating_scale", "").strip():
         record.scale = parse_scale(cells["rating_scale"])
-    elif given and given.out_of is not None:
+    elif given:
+        _take_scale(record, given)
+
+
+def _take_scale(record: ReviewRecord, given: GivenRating) -> None:
+    if given.out_of is not None:
+        if record.scale and record.scale[1] != given.out_of:
+            raise InvalidInputError(f"one rating is out of {record.scale[1]}, and another out of {given.out_of:g}")
         record.scale = readers_scale(1, given.out_of)
 
 

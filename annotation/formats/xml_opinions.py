@@ -8,16 +8,12 @@ from msgspec import UNSET
 
 from annotation.errors import InvalidInputError, quoted
 from annotation.formats.findings import Findings
+from annotation.formats.label_mapping import TRANSLATED_POLARITIES
 from annotation.formats.locating import candidates, same_words
 from annotation.formats.wording import TERM_SEPARATOR
 from annotation.records import Opinion, Span
 
 NULL = "NULL"
-_POLARITY_NAMES = {
-    **dict.fromkeys(["positif", "positief"], "positive"),
-    **dict.fromkeys(["négatif", "negatif", "négative", "negatief"], "negative"),
-    **dict.fromkeys(["neutre", "neutraal"], "neutral"),
-}
 _KNOWN_ATTRIBUTES = {
     "target",
     "term",
@@ -63,7 +59,7 @@ def read_opinion(attributes: Attributes, setting: Setting, findings: Findings, p
         sentence=setting.index,
         target=target,
         category=_value(attributes.get("category", "")),
-        polarity=polarity and _POLARITY_NAMES.get(polarity.lower(), polarity),
+        polarity=polarity and TRANSLATED_POLARITIES.get(polarity.lower(), polarity),
         terms=tuple(terms),
         unplaced_target=unplaced_target or UNSET,
         unplaced_terms=tuple(unplaced_terms) or UNSET,

@@ -1,6 +1,7 @@
 """Reads SemEval's XML and the book-review paper's. They share a shape: reviews of sentences with opinions."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -9,8 +10,9 @@ from lxml import etree
 
 from annotation.errors import InvalidInputError, quoted
 from annotation.formats.cells import parse_flag
+from annotation.formats.context import Context
 from annotation.formats.findings import Findings
-from annotation.formats.sources import DEFAULT_ANNOTATOR, Placed, ReadOptions, Records, Source
+from annotation.formats.sources import Placed, Records, Source
 from annotation.formats.xml_opinions import Setting, read_opinion
 from annotation.records import Opinion, ReadingRecord, ReviewRecord, Span
 
@@ -29,48 +31,89 @@ READING_ATTRIBUTES = ("rating", "assisted", "seconds", "state", "kind", "round",
 
 _HOLDERS = ("Opinions", "opinions", "aspectTerms", "aspectCategories")
 _OPINIONS = ("Opinion", "opinion", "aspectTerm", "aspectCategory")
+_CHUNK = 2**16
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-def read(source: Source, options: ReadOptions, findings: Findings) -> Records:
-    root = _parse(source, options)
-    # SemEval 2014 has no reviews: each sentence stands alone.
-    reviews = list(root.iter("Review", "review")) or (root.findall("sentence") if root.tag == "sentences" else [])
-    if not reviews:
-        raise source.fault(f"<{root.tag!s}> holds no <Review> or <review>: this is neither SemEval nor book-review XML")
+def read(source: Source, context: Context) -> Records:
+    findings, encoding = context.findings, context.options.encoding
     # In an annotated file, a review without <Opinions> was read and has none.
-    owner = None if root is reviews[0] else root.get("annotator")
-    annotated = owner is not None or any(
-        next(review.iter(*_HOLDERS), None) is not None for review in reviews if not _names_annotators(review)
+    annotated = any(
+        _owner(review) is not None or (not _names_annotators(review) and next(review.iter(*_HOLDERS), None) is not None)
+        for review in _reviews(source, encoding)
     )
-    for review in reviews:
+    for review in _reviews(source, encoding):
         place = _place(source, review)
+        faults = len(findings.faults)
         with findings.at(place):
             record, settings = _read_text(review)
             readings = _read_opinions(review, settings, source, findings)
             if annotated and not _names_annotators(review):
                 readings.setdefault(None, [])
-            record.readings = list(_readings(review, readings, owner or options.annotator or DEFAULT_ANNOTATOR))
-            yield Placed(place, record)
+            record.readings = list(_readings(review, readings, _owner(review) or context.annotator))
+            # A reading that lacks one of its opinions would be a wrong one.
+            if len(findings.faults) == faults:
+                yield Placed(place, record)
 
 
-def _parse(source: Source, options: ReadOptions) -> Element:
-    content = source.text(options.encoding, Findings()).encode() if options.encoding else source.content
-    parser = etree.XMLParser(
-        encoding="utf-8" if options.encoding else None,
+def _reviews(source: Source, encoding: str | None) -> Iterator[Element]:
+    """One at a time, each dropped from the tree once it is read."""
+    parser = etree.XMLPullParser(
+        tag=("Review", "review", "sentence"),
+        encoding="utf-8" if encoding else None,
         resolve_entities=False,
         no_network=True,
         remove_comments=True,
         remove_pis=True,
     )
+    found = False
+
+    def finished() -> Iterator[Element]:
+        nonlocal found
+        for _, element in parser.read_events():
+            parent = element.getparent()
+            # SemEval 2014 has no reviews: each sentence stands alone.
+            if element.tag != "sentence" or (
+                parent is not None and parent.tag == "sentences" and parent.getparent() is None
+            ):
+                _refuse_entities(source, element, check_declarations=not found)
+                found = True
+                yield element
+                element.clear(keep_tail=True)
+                while parent is not None and element.getprevious() is not None:
+                    del parent[0]
+
     try:
-        root = etree.fromstring(content, parser)
+        for chunk in _chunks(source, encoding):
+            parser.feed(chunk)
+            yield from finished()
+        root = parser.close()
+        yield from finished()
     except etree.XMLSyntaxError as error:
         raise source.fault(f"this is not well-formed XML: {error.msg}", error.lineno) from None
-    declarations = root.getroottree().docinfo.internalDTD
-    if (declarations is not None and declarations.entities()) or next(root.iter(etree.Entity), None) is not None:
+    if not found:
+        raise source.fault(f"<{root.tag!s}> holds no <Review> or <review>: this is neither SemEval nor book-review XML")
+
+
+def _chunks(source: Source, encoding: str | None) -> Iterator[bytes]:
+    if encoding:
+        with source.open_text(encoding) as text:
+            yield from (chunk.encode() for chunk in iter(partial(text.read, _CHUNK), ""))
+    else:
+        with source.open() as stream:
+            yield from iter(partial(stream.read, _CHUNK), b"")
+
+
+def _refuse_entities(source: Source, review: Element, *, check_declarations: bool) -> None:
+    declarations = review.getroottree().docinfo.internalDTD if check_declarations else None
+    if (declarations is not None and declarations.entities()) or next(review.iter(etree.Entity), None) is not None:
         raise source.fault("it uses XML entities of its own, which are never expanded. Write them out as text")
-    return root
+
+
+def _owner(review: Element) -> str | None:
+    """The annotator of the whole file."""
+    root = review.getroottree().getroot()
+    return None if root is review else root.get("annotator")
 
 
 def _place(source: Source, element: Element) -> str:

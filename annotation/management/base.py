@@ -47,7 +47,12 @@ class ReaderlyCommand(BaseCommand):
 
 
 def add_file_options(parser: ArgumentParser | CommandParser) -> None:
-    parser.add_argument("--format", choices=READERS, help="default: by the file's extension")
+    parser.add_argument(
+        "--format",
+        choices=READERS,
+        metavar="F",
+        help=f"{', '.join(READERS)} (default: by each file's name and content)",
+    )
     parser.add_argument("--encoding", help="needed unless it is UTF-8, UTF-16 or Windows-1252")
 
 

@@ -1,11 +1,13 @@
-from annotation.models.jobs import Import, Job
+from annotation.models.imports import Import
+from annotation.models.jobs import Job
 from annotation.models.people import ApiToken, Link, User
 from annotation.models.projects import Category, Guidelines, Membership, Project
 from annotation.models.readings import Exposure, Gold, PastReading, Reading
-from annotation.models.reviews import Review
+from annotation.models.reviews import Amendment, Review
 from annotation.models.snapshots import Snapshot
 
 __all__ = [
+    "Amendment",
     "ApiToken",
     "Category",
     "Exposure",

@@ -1,8 +1,6 @@
 from django.db import models
-from django.db.models import Q
 
-from annotation.models.fields import DocumentField, ExactTextField
-from annotation.models.people import User
+from annotation.models.fields import ExactTextField
 from annotation.models.projects import Project
 
 
@@ -35,31 +33,3 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} ({self.state})"
-
-
-class Import(models.Model):
-    """One upload or one run of import_data."""
-
-    class State(models.TextChoices):
-        WAITING = "waiting"
-        DONE = "done"
-        FAILED = "failed"
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
-    uploaded_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="imports")
-    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    file_names = DocumentField()
-    # An upload's files in Django's file storage, until a worker has read them.
-    stored_names = DocumentField(default=list)
-    options = DocumentField(default=dict)
-    summary = DocumentField(null=True)
-    error = ExactTextField(blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        constraints = [
-            models.CheckConstraint(condition=Q(state__in=["waiting", "done", "failed"]), name="import_state_known")
-        ]
-
-    def __str__(self) -> str:
-        return ", ".join(self.file_names)

@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models.fields import DocumentField, ExactTextField
+from annotation.models.imports import Import, ShownManager
 from annotation.models.people import User
 from annotation.models.projects import Project
 from annotation.models.reviews import Review
@@ -55,6 +56,7 @@ class Reading(StoredAnswer):
     prefetched = models.BooleanField(default=False)  # Handed out ahead, and not yet on the person's screen.
 
     imported = models.BooleanField(default=False)  # So we cannot vouch that it was made blind.
+    imported_by = models.ForeignKey(Import, models.PROTECT, null=True, related_name="readings", db_index=False)
     assisted = models.BooleanField(default=False)
     seconds = models.FloatField(null=True)
     guidelines_version = models.PositiveIntegerField(null=True)
@@ -63,8 +65,12 @@ class Reading(StoredAnswer):
     reply_is_new = models.BooleanField(default=False)
     submitted_at = models.DateTimeField(null=True)  # Null where an imported file gave none.
 
+    shown = ShownManager()  # First, so that project.readings and review.readings use it.
+    objects = models.Manager()  # For slots and the queue, which must count with hidden readings too.
+
     class Meta:
         indexes = [
+            models.Index(fields=["imported_by"], condition=Q(imported_by__isnull=False), name="reading_by_import"),
             models.Index(fields=["project", "review"], name="reading_by_project"),
             models.Index(fields=["annotator", "project", "state"], name="reading_by_annotator"),
             models.Index(
@@ -135,6 +141,10 @@ class Gold(StoredAnswer):
     version = models.PositiveIntegerField(default=1)
     # A checksum of the counting readings that it was decided on. Null where there were none.
     basis = models.BigIntegerField(null=True)
+    imported_by = models.ForeignKey(Import, models.PROTECT, null=True, related_name="gold")
+
+    objects = ShownManager()
+    with_hidden = models.Manager()  # noqa: DJ012
 
     def __str__(self) -> str:
         return f"gold for {self.review}"

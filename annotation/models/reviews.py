@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import F, Q
 
 from annotation.models.fields import DocumentField, ExactTextField
-from annotation.models.jobs import Import
+from annotation.models.imports import Import, ShownManager
 from annotation.models.projects import Project
 from annotation.records import MAX_ID_LENGTH
 
@@ -36,6 +36,9 @@ class Review(models.Model):
     out_of_scope = DocumentField(default=list)
     text = ExactTextField()
 
+    shown = ShownManager()  # First, so that project.reviews uses it.
+    objects = models.Manager()
+
     class Meta:
         indexes = [
             models.Index(fields=["project", "-slots_taken", "shuffle"], condition=HAS_FREE_SLOT, name="review_queue"),
@@ -59,3 +62,14 @@ class Review(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+
+class Amendment(models.Model):
+    """What an import changed in a review that was there before it, or in its answers, so that it can be undone."""
+
+    made_by = models.ForeignKey(Import, models.CASCADE, related_name="amendments")
+    review = models.ForeignKey(Review, models.CASCADE, related_name="amendments")
+    before = DocumentField()  # Written and read by annotation.services.import_storage.
+
+    def __str__(self) -> str:
+        return f"amendment of {self.review}"

@@ -27,6 +27,10 @@ def find_user(username: str) -> User | None:
     return User.objects.filter(name_key=name_key(username)).first()
 
 
+def ids_by_name_key() -> dict[str, int]:
+    return dict(User.objects.values_list("name_key", "id"))
+
+
 def get_or_create_user(username: str) -> User:
     """A new account has no password, so nobody can sign in to it yet."""
     username = clean_username(username)

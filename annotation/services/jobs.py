@@ -75,6 +75,11 @@ def request(project: Project, kind: str) -> None:
     Job.objects.bulk_create([job], ignore_conflicts=True)
 
 
+def withdraw(project: Project, kind: str) -> None:
+    """Drop a waiting job that has nothing left to do. Call it with the project locked."""
+    project.jobs.filter(kind=kind, state=Job.State.QUEUED).delete()
+
+
 def status(project: Project, kind: str) -> JobStatus:
     rows = {job.state: job for job in project.jobs.filter(kind=kind)}
     if running := rows.get(Job.State.RUNNING):

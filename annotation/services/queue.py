@@ -51,7 +51,7 @@ def next_readings(project: Project, user: User, count: int = 1) -> list[Reading]
 
 def open_reviews(project: Project, user: User) -> QuerySet[Review]:
     """Reviews with a free slot that this person has not been given."""
-    return Review.objects.filter(HAS_FREE_SLOT, ~slots.given_to(user, "id"), project=project)
+    return project.reviews.filter(HAS_FREE_SLOT, ~slots.given_to(user, "id"))
 
 
 def left_of_quota(project: Project, user: User) -> int | None:

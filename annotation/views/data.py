@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from annotation.forms.data import UploadForm
-from annotation.models import Import, Project
+from annotation.models import Project
 from annotation.services import jobs, uploads
 from annotation.views.guards import Visit, errors_shown, for_leads
 
@@ -24,7 +24,7 @@ def upload(request: Visit, project: Project) -> HttpResponse:
         "project": project,
         "form": form,
         "imports": imports,
-        "waiting": any(upload.state == Import.State.WAITING for upload in imports),
+        "waiting": any(upload.is_busy for upload in imports),
         "status": jobs.status(project, "import"),
     }
     return render(request, "data/imports.html" if request.headers.get("HX-Request") else "data/upload.html", context)

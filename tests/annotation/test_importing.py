@@ -111,7 +111,7 @@ def test_an_upload_is_imported_by_a_job_and_its_file_removed(study, settings):
     assert "&lt;b&gt;{{ x }}" in page
     assert "bad.csv, row 3: writer_rating: &#x27;x&#x27; cannot be read" in page
     assert [(record["text"], record["writer_scale"]) for record in study.records()[3:]] == [("New.", [1, 5])]
-    assert list(settings.MEDIA_ROOT.iterdir()) == []
+    assert len(list(settings.MEDIA_ROOT.iterdir())) == 1  # The failed one, to be tried with other options.
 
 
 @pytest.mark.parametrize("length", [66, 67, 68, 69, 70, 90])

@@ -7,11 +7,13 @@ import zipfile
 from django.test import Client
 
 from annotation.formats.sources import Source
+from annotation.formats.unpacking import sources_at
 from annotation.models import Project
 from annotation.presets import BLANK
 from annotation.services import accounts, categories, projects
 from annotation.services.exporting import ExportOptions, export_project
 from annotation.services.importing import ImportOptions, import_files
+from tests.support.tools import DOCUMENTED_SAMPLES
 
 BED = {"sentence": 1, "target": [17, 20], "category": "room", "polarity": "negative", "terms": [[25, 29]]}
 BED_REVIEW = "Lovely view. The bed was hard."
@@ -30,8 +32,25 @@ def unzipped(content):
 
 
 def load(content, name="reviews.csv", project="study", **options):
-    source = Source(name, content if isinstance(content, bytes) else content.encode())
-    summary = import_files(project, [source], ImportOptions(**options))
+    return load_files({name: content}, project, **options)
+
+
+def zipped(files):
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return output.getvalue()
+
+
+def load_files(files, project="study", **options):
+    sources = [Source(name, data if isinstance(data, bytes) else data.encode()) for name, data in files.items()]
+    summary = import_files(project, sources, ImportOptions(**options))
+    return Study(summary.project, summary)
+
+
+def load_samples(*names, project="study", **options):
+    summary = import_files(project, sources_at(DOCUMENTED_SAMPLES / name for name in names), ImportOptions(**options))
     return Study(summary.project, summary)
 
 

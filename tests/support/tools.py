@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
+DOCUMENTED_SAMPLES = ROOT / "docs" / "samples"
 CORPORA = Path(os.environ.get("READERLY_CORPORA", ROOT.parent / "shared" / "data"))
 
 

@@ -73,7 +73,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(content):
         ("text\n" + "a" * 500_001, r"row 2: text: it has 500,001 characters, and the limit is 500,000"),
         ("text\n", r"no review with text"),
         ("", r"the file is empty"),
-        (b"PK\x03\x04rest", r"Save it as CSV"),
+        (b"PK\x03\x04rest", r"damaged or cut short"),
         (bytes(range(256)) * 4, r"not text in UTF-8"),
     ],
     ids=lambda value: str(value)[:40],

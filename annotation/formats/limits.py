@@ -1,0 +1,10 @@
+"""What an import refuses. docs/files.md states each of these."""
+
+MAX_FILE_BYTES = 500 * 2**20
+MAX_UNPACKED_BYTES = 2000 * 2**20
+MAX_ZIP_MEMBERS = 500_000
+MAX_ZIP_DEPTH = 2
+MAX_REVIEW_CHARACTERS = 500_000
+MAX_COLUMNS = 2000
+MAX_NESTING = 50
+MAX_FAULTS = 100_000
