@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from annotation.views import (
     accounts,
     api_pages,
+    archives,
     data,
     exports,
     people,
@@ -33,6 +34,7 @@ _project = [
     path("import/", data.upload, name="import"),
     path("export/", exports.export, name="export"),
     path("export/contents/", exports.contents, name="export-contents"),
+    path("export/archive/", archives.archive, name="archive"),
     path("settings/", settings.study, name="settings"),
     path("settings/assignment/", settings.queue_rules, name="assignment"),
     path("settings/categories/", settings.category_list, name="categories"),
@@ -47,6 +49,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("projects/<project:slug>/", include(_project)),
     path("", projects.home, name="home"),
     path("new-project/", projects.create, name="new-project"),
+    path("open-archive/", archives.open_archive, name="open-archive"),
     path("accounts/", people.accounts_page, name="accounts"),
     path("accounts/<int:user_id>/", people.change_account, name="account"),
     path("sign-in/", accounts.SignInView.as_view(), name="sign-in"),

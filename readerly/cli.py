@@ -11,18 +11,20 @@ from django.core.management import execute_from_command_line
 USAGE = """\
 usage: readerly COMMAND [options]
 
-  serve         Run the web server and the workers (--demo adds a sample study)
-  import_data   Import reviews and readings from files
-  undo_import   Take an import back, while nobody has worked on its reviews
-  export_data   Export a project
-  agreement     Report a project's agreement
-  report        Write the HTML report, and its tables and charts
-  freeze        Freeze a named snapshot of the readings
-  evaluate      Cross-validate a model
-  predict       Classify new reviews with the current model
-  add_member    Add a person to a project
-  invite        Print a link that lets a person choose a new password
-  scheduler     Hand jobs to workers, where the processes are run by hand
+  serve           Run the web server and the workers (--demo adds a sample study)
+  import_data     Import reviews and readings from files
+  undo_import     Take an import back, while nobody has worked on its reviews
+  export_data     Export a project
+  export_archive  Write a whole project as one zip
+  import_archive  Make a project from such a zip
+  agreement       Report a project's agreement
+  report          Write the HTML report, and its tables and charts
+  freeze          Freeze a named snapshot of the readings
+  evaluate        Cross-validate a model
+  predict         Classify new reviews with the current model
+  add_member      Add a person to a project
+  invite          Print a link that lets a person choose a new password
+  scheduler       Hand jobs to workers, where the processes are run by hand
 
 Run 'readerly COMMAND --help' for its options, and 'readerly help' for Django's own commands."""
 

@@ -122,6 +122,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "TAGS": [
+        {"name": name}
+        for name in ("annotating", "projects", "people", "reviews", "readings", "gold", "imports", "exports")
+    ],
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": ["annotation.api.schema.add_errors"],
 }

@@ -12,6 +12,11 @@ from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter
 
 _REFERENCE = "#/components/schemas/{name}"
+_FIELD_TYPES: list[tuple[type, dict[str, Any]]] = [
+    (forms.BooleanField, {"type": "boolean"}),
+    (forms.IntegerField, {"type": "integer"}),
+    (forms.FileField, {"type": "string", "format": "binary"}),
+]
 _ERROR = {
     "type": "object",
     "required": ["detail", "field"],
@@ -27,6 +32,9 @@ class Schema(AutoSchema):
         """A call is listed under the name of its module, or of its app where that is api.py."""
         *_, parent, module = type(self.view).__module__.split(".")
         return [parent.removesuffix("_ml") if module == "api" else module]
+
+    def get_summary(self) -> str:
+        return self.get_description().partition(". ")[0].rstrip(".")
 
     def get_description(self) -> str:
         """The handler's or the view's own docstring. Those of base classes are for developers."""
@@ -73,13 +81,29 @@ def add_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
 def form_parameters(form: type[forms.Form]) -> list[OpenApiParameter]:
     """The query parameters of a call that is checked by the same form as its page."""
     return [
-        OpenApiParameter(
-            name,
-            bool if isinstance(field, forms.BooleanField) else int if isinstance(field, forms.IntegerField) else str,
-            required=field.required,
-            many=isinstance(field.widget, forms.MultipleHiddenInput),
-            enum=[value for value, _ in getattr(field, "choices", ()) if value] or None,
-            description=str(field.help_text or field.label or ""),
-        )
+        OpenApiParameter(name, _field_schema(field), required=field.required, description=_about(field))
         for name, field in form.base_fields.items()
     ]
+
+
+def form_body(form: type[forms.Form]) -> dict[str, Any]:
+    fields = form.base_fields
+    properties = {name: _field_schema(field) | {"description": _about(field)} for name, field in fields.items()}
+    required = [name for name, field in fields.items() if field.required]
+    return {"multipart/form-data": {"type": "object", "properties": properties, "required": required}}
+
+
+def _field_schema(field: forms.Field) -> dict[str, Any]:
+    schema: dict[str, Any] = next(
+        (dict(schema) for kind, schema in _FIELD_TYPES if isinstance(field, kind)), {"type": "string"}
+    )
+    if choices := [value for value, _ in getattr(field, "choices", ()) if value]:
+        schema["enum"] = choices
+    is_many = isinstance(field.widget, forms.MultipleHiddenInput) or getattr(
+        field.widget, "allow_multiple_selected", False
+    )
+    return {"type": "array", "items": schema} if is_many else schema
+
+
+def _about(field: forms.Field) -> str:
+    return str(field.help_text or field.label or "")

@@ -26,6 +26,7 @@ _project = [
     path("readings/<int:reading_number>/restore/", readings.ReadingRestore.as_view(), name="api-restore"),
     path("export/", exports.Export.as_view(), name="api-export"),
     path("export/contents/", exports.ExportPreview.as_view(), name="api-export-contents"),
+    path("archive/", exports.ProjectArchive.as_view(), name="api-archive"),
     path("jobs/", jobs.JobList.as_view(), name="api-jobs"),
     path("jobs/<slug:kind>/", jobs.JobDetail.as_view(), name="api-job"),
 ]
@@ -33,6 +34,7 @@ _project = [
 urlpatterns: list[URLPattern | URLResolver] = [
     path("projects/<project:slug>/", include(_project)),
     path("projects/", projects.ProjectList.as_view(), name="api-projects"),
+    path("archives/", exports.Archives.as_view(), name="api-open-archive"),
     path("me/", people.OwnAccount.as_view(), name="api-me"),
     path("tokens/", people.TokenList.as_view(), name="api-tokens"),
     path("tokens/<int:token_id>/", people.TokenDetail.as_view(), name="api-token"),

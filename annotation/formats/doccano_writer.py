@@ -6,13 +6,15 @@ import msgspec
 
 from annotation.formats.corpus import Corpus
 from annotation.formats.findings import Findings
-from annotation.formats.span_labels import LINK, TERM, packed_label, targeted
+from annotation.formats.span_labels import LINK, TERM, carried_fields, packed_label, review_labels, targeted
 from annotation.records import Opinion, Span
+
+_OWN_KEYS = {"label", "labels", "entities", "relations", "cats", "Comments", "data", "readings"}
 
 
 def write(corpus: Corpus, output: IO[bytes], findings: Findings) -> None:
     for record, opinions in corpus.marked():
-        line = {"id": record.id, "text": record.text} | _labels(record.text, opinions)
+        line = carried_fields(record, _OWN_KEYS) | _labels(record.text, opinions)
         output.write(msgspec.json.encode(line) + b"\n")
 
 
@@ -29,4 +31,4 @@ def _labels(text: str, opinions: list[Opinion]) -> dict[str, Any]:
         target_id = add(target, packed_label(opinion))
         for term in opinion.terms:
             relations.append({"id": len(relations) + 1, "from_id": add(term, TERM), "to_id": target_id, "type": LINK})
-    return {"entities": entities, "relations": relations}
+    return {"entities": entities, "relations": relations, "cats": review_labels(opinions)}

@@ -110,7 +110,7 @@ class Intake:
                 return
             # Its text may be on another row, in another file or in the project.
             record.text, record.sentences, record.sentence_ids, record.out_of_scope = "", None, None, []
-        _check_review(record)
+        check_review(record)
         counts = self._context.layout.annotators
         for reading in record.readings or ():
             counts[reading.annotator] = counts.get(reading.annotator, 0) + 1
@@ -204,7 +204,7 @@ def _refuse_idle_choices(options: ReadOptions, layout: Layout) -> None:
                 raise InvalidInputError(f"No file has the {noun} {quoted(name)}.")
 
 
-def _check_review(record: ReviewRecord) -> None:
+def check_review(record: ReviewRecord) -> None:
     length = len(record.text)
     if length > MAX_REVIEW_CHARACTERS:
         raise InvalidInputError(f"it has {length:,} characters, and the limit is {MAX_REVIEW_CHARACTERS:,}", "text")

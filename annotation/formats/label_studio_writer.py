@@ -7,7 +7,7 @@ import msgspec
 
 from annotation.formats.corpus import Corpus
 from annotation.formats.findings import Findings
-from annotation.formats.span_labels import TARGET, TERM, targeted
+from annotation.formats.span_labels import TARGET, TERM, carried_fields, review_labels, targeted
 from annotation.records import ReadingRecord, ReviewRecord, Span
 
 Json = dict[str, Any]
@@ -30,7 +30,7 @@ def _task(record: ReviewRecord) -> Json:
         }
         for reading in record.readings or ()
     ]
-    return {"data": {"id": record.id, "text": record.text}, "annotations": annotations}
+    return {"data": carried_fields(record), "annotations": annotations}
 
 
 def _results(text: str, reading: ReadingRecord) -> Iterator[Json]:
@@ -41,6 +41,8 @@ def _results(text: str, reading: ReadingRecord) -> Iterator[Json]:
 
     if reading.rating is not None:
         yield _result("rating", "rating", "rating", {"rating": reading.rating})
+    if labels := review_labels(reading.opinions or ()):
+        yield _result("review", "review", "choices", {"choices": labels})
     for number, (target, opinion) in enumerate(targeted(reading.opinions or ()), 1):
         target_id = f"o{number}"
         yield region(target_id, target, "category", "labels", opinion.category or TARGET)

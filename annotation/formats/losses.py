@@ -46,6 +46,9 @@ UNMARKED_REVIEWS = Loss(
 )
 
 UNMARKED_READINGS = _of_readings("Readings without the opinion task", lambda reading: reading.opinions is None)
+UNDONE_TASKS = _of_readings(
+    "That a reading did not do the opinion task; it seems to have found none", lambda reading: reading.opinions is None
+)
 RATINGS = _of_readings("Readers' ratings", lambda reading: reading.rating is not None)
 ASSISTED = _of_readings("Marks on assisted readings", lambda reading: reading.assisted)
 SECONDS = _of_readings("Times taken", lambda reading: reading.seconds is not None)
@@ -56,6 +59,7 @@ STAMPS = _of_readings(
 
 OPINIONS = _of_opinions("Opinions", lambda opinion: 1)
 UNTARGETED = _of_opinions("Opinions without a target span", lambda opinion: opinion.target is None)
+UNTARGETED_PLACES = UNTARGETED._replace(what="Sentences and terms of opinions without a target span")
 TERMS = _of_opinions("Polarity terms", lambda opinion: len(opinion.terms) + len(opinion.unplaced_terms or ()))
 UNPLACED_TERMS = _of_opinions("Polarity terms without a span", lambda opinion: len(opinion.unplaced_terms or ()))
 TERM_LINKS = _of_opinions("Links from polarity terms to their opinions", lambda opinion: len(opinion.terms))

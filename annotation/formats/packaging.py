@@ -64,6 +64,8 @@ class Package:
                 self.contents.parts[self.split.part_of(record)] += 1
             yield record
         lost = self.contents.left_out
+        if not self.contents.opinions:
+            del lost[losses.UNDONE_TASKS.what]  # In a study of ratings alone, nobody takes them for more.
         self.contents.left_out = Counter({what: lost[what] for what, _ in lacks if lost[what]})  # Weightiest first.
 
     def write(self, records: Iterable[ReviewRecord], output: IO[bytes]) -> None:

@@ -12,7 +12,7 @@ from annotation.formats.cells import defuse
 from annotation.formats.columns import OPINION_ROLES, meta_header
 from annotation.formats.corpus import Corpus
 from annotation.formats.findings import Findings
-from annotation.formats.wording import TERM_SEPARATOR, target_text, term_texts
+from annotation.formats.wording import TERM_SEPARATOR, range_text, target_text, term_texts
 from annotation.occurrences import occurrence
 from annotation.records import Opinion, ReadingRecord, ReviewRecord
 
@@ -56,8 +56,7 @@ class Tables:
         return [*cells, reading.seconds, *(status if self._corpus.everything else ())]
 
     def _context_cells(self, record: ReviewRecord) -> Row:
-        # Excel would turn 1-5 into a date.
-        scales = [scale and f"{scale[0]:g} to {scale[1]:g}" for scale in (record.writer_scale, record.scale)]
+        scales = [scale and range_text(scale) for scale in (record.writer_scale, record.scale)]
         return [*scales, record.language, *(self._meta_cell(record.meta.get(key)) for key in self._corpus.meta_keys)]
 
     def _meta_cell(self, value: Any) -> Any:

@@ -46,18 +46,9 @@ class ExportFormat:
 
 
 _TABLES_LACK = (no.GOLD, no.SECTIONS, no.SENTENCE_IDS, no.OUT_OF_SCOPE, no.NOTES, no.STAMPS)
-_MARKS_LACK = (
-    no.GOLD,
-    no.RATINGS,
-    no.WRITER_RATINGS,
-    no.METADATA,
-    no.SECTIONS,
-    no.ASSISTED,
-    no.SECONDS,
-    no.NOTES,
-    no.STAMPS,
-)
-_SPANS_LACK = (no.UNTARGETED, no.UNPLACED_TERMS, no.SENTENCE_IDS, no.OUT_OF_SCOPE)
+_DETAILS = (no.GOLD, no.ASSISTED, no.SECTIONS, no.NOTES, no.STAMPS)
+_MARKS_LACK = (no.RATINGS, no.WRITER_RATINGS, no.METADATA, *_DETAILS, no.SECONDS)
+_SPANS_LACK = (no.UNPLACED_TERMS, no.SENTENCE_IDS, no.OUT_OF_SCOPE)
 
 EXPORT_FORMATS = {
     export_format.name: export_format
@@ -126,7 +117,7 @@ EXPORT_FORMATS = {
             "A token on each line with BIO tags, for training a tagger.",
             ".conll",
             conll.write,
-            (no.OVERLAPPING, *_SPANS_LACK, no.TERM_LINKS, *_MARKS_LACK),
+            (no.OVERLAPPING, no.UNTARGETED, *_SPANS_LACK, no.TERM_LINKS, *_MARKS_LACK),
             only_marked=True,
             one_reading_per_person=True,
         ),
@@ -136,7 +127,7 @@ EXPORT_FORMATS = {
             "A text file and an annotation file for each review.",
             "-brat.zip",
             Folder(brat_writer.files),
-            (*_SPANS_LACK, no.SENTENCES, *_MARKS_LACK),
+            (no.UNTARGETED, *_SPANS_LACK, no.SENTENCES, *_MARKS_LACK),
             only_marked=True,
             one_reading_per_person=True,
         ),
@@ -146,7 +137,7 @@ EXPORT_FORMATS = {
             "Targets and terms as entities, joined by relations.",
             "-doccano.jsonl",
             doccano_writer.write,
-            (*_SPANS_LACK, no.SENTENCES, *_MARKS_LACK),
+            (no.RATINGS, no.UNTARGETED_PLACES, *_SPANS_LACK, no.SENTENCES, *_DETAILS, no.SECONDS),
             only_marked=True,
             one_reading_per_person=True,
         ),
@@ -156,17 +147,7 @@ EXPORT_FORMATS = {
             "A task for each review, with every annotator's rating and spans.",
             "-label-studio.json",
             label_studio_writer.write,
-            (
-                *_SPANS_LACK,
-                no.SENTENCES,
-                no.GOLD,
-                no.WRITER_RATINGS,
-                no.METADATA,
-                no.SECTIONS,
-                no.ASSISTED,
-                no.NOTES,
-                no.STAMPS,
-            ),
+            (no.UNDONE_TASKS, no.UNTARGETED_PLACES, *_SPANS_LACK, no.SENTENCES, *_DETAILS),
         ),
     ]
 }

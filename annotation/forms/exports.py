@@ -1,16 +1,17 @@
-"""The choices of an export, as the page, the API and the command all take them."""
+"""The choices of an export and of an archive. The page, the API and the command share them."""
 
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from annotation.archive.restoring import Restored, restore_archive
 from annotation.errors import InvalidInputError
 from annotation.formats.cells import parse_flag
 from annotation.formats.selection import Split, parse_condition, parse_shares
 from annotation.formats.writers import EXPORT_FORMATS
 from annotation.forms.errors import require_valid
-from annotation.models import Project
+from annotation.models import Project, User
 from annotation.names import EVERYONE
 from annotation.services import snapshots
 from annotation.services.exporting import ExportOptions
@@ -49,3 +50,15 @@ class ExportForm(forms.Form):
             split=Split(parse_shares(chosen["split"]), chosen["seed"] or 0) if chosen["split"] else None,
             **{name: chosen[name] for name in ("format", "labels", "everything", "pseudonyms")},
         )
+
+
+class ArchiveForm(forms.Form):
+    file = forms.FileField(label=_("Archive"), widget=forms.FileInput({"accept": ".zip"}))
+    name = forms.CharField(
+        label=_("Name"), help_text=_("Empty for the name that it had."), required=False, max_length=200
+    )
+
+    def restore(self, admin: User) -> Restored:
+        require_valid(self)
+        file = self.cleaned_data["file"]
+        return restore_archive(file.name, file, name=self.cleaned_data["name"], admin=admin)

@@ -2,12 +2,27 @@
 
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, Struct
 
 from annotation.models import Project
-from annotation.records import Opinion
+from annotation.records import Opinion, Span
 
 Packed = list[list[Any]]
+
+
+class PackedOpinion(Struct, array_like=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """One of those arrays, for checking those that come from elsewhere."""
+
+    sentence: int | None
+    target: Span | None
+    category: int | None
+    polarity: str | None
+    terms: tuple[Span, ...]
+    unplaced_target: str | None = None
+    unplaced_terms: tuple[str, ...] | None = None
+
+    def named(self, category: str | None) -> Opinion:
+        return Opinion(self.sentence, self.target, category, self.polarity, self.terms, self.unplaced_target or UNSET)
 
 
 class Codebook:

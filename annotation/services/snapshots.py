@@ -47,9 +47,14 @@ def find(project: Project, name: str) -> Snapshot | None:
     frozen = project.snapshots.filter(name=clean_name(name, "snapshot")).first()
     if frozen is None:
         raise InvalidInputError(gettext("There is no snapshot named %(name)s.") % {"name": quoted(name)})
-    if _digest(bytes(frozen.gzipped_jsonl)) != frozen.digest:
-        raise InvalidInputError(gettext("The snapshot %(name)s does not match its hash.") % {"name": quoted(name)})
+    check_digest(frozen)
     return frozen
+
+
+def check_digest(frozen: Snapshot) -> None:
+    if _digest(bytes(frozen.gzipped_jsonl)) != frozen.digest:
+        message = gettext("The snapshot %(name)s does not match its hash.")
+        raise InvalidInputError(message % {"name": quoted(frozen.name)})
 
 
 def records(frozen: Snapshot) -> Iterator[ReviewRecord]:

@@ -4,7 +4,6 @@ document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-colo
 window.SwaggerUIBundle({
   url: schema,
   dom_id: "#reference",
-  deepLinking: true,
   defaultModelsExpandDepth: -1,
   validatorUrl: null, // It would send the schema's address to swagger.io.
   requestInterceptor: (request) => ({ ...request, headers: { ...request.headers, "X-CSRFToken": csrf } }),

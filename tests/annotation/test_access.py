@@ -18,8 +18,8 @@ LOWEST_ROLE = {
     "lead": "progress hours pause notes reviews send-back review gold sentences history people member import export "
     "settings assignment categories merge guidelines api-agreement models-panel details figure report download "
     "snapshot-download adjudication adjudicate adjudicate-first adjudicate-after api-gold "
-    "export-contents",
-    "admin": "new-project accounts account",
+    "export-contents archive",
+    "admin": "new-project accounts account open-archive",
 }
 LOWEST_ROLE_IN_API = {
     "anonymous": "",
@@ -27,8 +27,8 @@ LOWEST_ROLE_IN_API = {
     "annotator": "api-project api-categories api-guidelines api-own-readings",
     "lead": "api-category api-snapshots api-progress api-members api-member api-member-invitation api-reviews "
     "api-send-back api-review api-sentences api-readings api-history api-reply api-restore api-export "
-    "api-export-contents api-jobs api-job api-gold-list api-gold-queue api-consensus",
-    "admin": "api-accounts api-account api-account-invitation",
+    "api-export-contents api-jobs api-job api-gold-list api-gold-queue api-consensus api-archive",
+    "admin": "api-accounts api-account api-account-invitation api-open-archive",
 }
 SECRETS = ["7.25", "secret-meta", "secret-id", "other-reader", "secret note", "31337", '"polarity":"negative"']
 

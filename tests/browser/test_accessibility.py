@@ -42,6 +42,7 @@ def test_no_serious_finding_on_any_page(sign_in, new_page, live_server, scheme):
         "/new-project/",
         "/password/",
         "/tokens/",
+        "/open-archive/",
         *map(study.url, PROJECT_PAGES.split(" ") + own),
     ]:
         assert page.goto(path, wait_until="networkidle" if path == study.url() else "load").status == 200
