@@ -22,10 +22,23 @@ from annotation.records import ReviewRecord
 _SAMPLE_BYTES = 200_000
 _ACCEPTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 # These resemble each other too much to be chosen unasked. Detecting them shows that a file is not Windows-1252.
-LEGACY_ENCODINGS = [
-    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
-    *("cp932", "gb18030", "cp949", "big5", "koi8-r", "mac-roman", "cp850"),
-]
+LEGACY_ENCODINGS = {
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp949": "Korean",
+    "koi8-r": "Russian",
+    "mac-roman": "Western European, Mac",
+    "cp850": "Western European, DOS",
+}
 
 
 class Placed(NamedTuple):

@@ -2,6 +2,7 @@ from typing import Any, TypeVar
 
 from django.db import models
 from django.db.models import F, Func, Q
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models.fields import DocumentField, ExactTextField
 from annotation.models.people import User
@@ -14,14 +15,14 @@ class Import(models.Model):
     """One upload or one run of import_data."""
 
     class State(models.TextChoices):
-        PREVIEWING = "previewing"
-        READY = "ready"  # Previewed, and waiting for the person.
-        WAITING = "waiting"  # For a worker, or being read by one.
-        WRITING = "writing"
-        DONE = "done"
-        FAILED = "failed"
-        UNDOING = "undoing"
-        UNDONE = "undone"
+        PREVIEWING = "previewing", _("Reading the files")
+        READY = "ready", _("Not imported yet")  # Previewed, and waiting for the person.
+        WAITING = "waiting", _("Importing")  # Waiting for a worker, or being read by one.
+        WRITING = "writing", _("Saving")
+        DONE = "done", _("Imported")
+        FAILED = "failed", _("Failed")
+        UNDOING = "undoing", _("Being undone")
+        UNDONE = "undone", _("Undone")
 
     HIDDEN = (State.WRITING, State.UNDOING)
     BUSY = (State.PREVIEWING, State.WAITING, *HIDDEN)

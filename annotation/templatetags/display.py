@@ -1,3 +1,4 @@
+import re
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -63,3 +64,9 @@ def snippet(text: str) -> str:
 def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
     """In a template, `mapping.items` would find a user's key named "items" first."""
     return list(mapping.items())
+
+
+@register.filter
+def for_page(message: str) -> str:
+    """A message about a file, without its advice for the command line."""
+    return re.sub(r" \(--[^\n]*? on the command line\)", "", message)

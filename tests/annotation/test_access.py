@@ -16,6 +16,7 @@ LOWEST_ROLE = {
     "outsider": "home password sign-out translations",
     "annotator": "annotate own-readings dashboard api-next api-reading",
     "lead": "progress hours pause notes reviews send-back review gold sentences history people member import export "
+    "upload upload-faults "
     "settings assignment categories merge guidelines api-agreement models-panel details figure report download "
     "snapshot-download adjudication adjudicate adjudicate-first adjudicate-after api-gold "
     "export-contents archive",
@@ -63,6 +64,7 @@ def visit_everything(study, client, key="none"):
     values |= {"user_id": study.person("colleague").user.id, "secret": accounts.first_admin_link().split("/")[2]}
     frozen = snapshots.freeze(study.project, "v1")
     jobs.run_queued(study.project)
+    values |= {"import_id": study.project.imports.get().id}
     values |= {"page": "opinions", "name": "report.html", "snapshot_id": frozen.id}
     values |= {"review_number": reading.review_id, "reading_number": reading.id, "kind": "agreement"}
     values |= {"category_id": study.project.categories.earliest("id").id, "token_id": own_token(client)}

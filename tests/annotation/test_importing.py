@@ -6,7 +6,7 @@ from annotation.formats.sources import Source
 from annotation.models import Project
 from annotation.presets import BLANK
 from annotation.scales import Scale
-from annotation.services import jobs, projects
+from annotation.services import jobs, projects, uploads
 from annotation.services.importing import ImportOptions, import_files
 from tests.support.study import BED, BED_REVIEW, Study, jsonl, load
 
@@ -96,30 +96,12 @@ def test_gold_is_kept_apart_from_the_annotators(make_study):
     assert [(record["gold"]["rating"], record["readings"]) for record in again.records()] == [(9, [])]
 
 
-def test_an_upload_is_imported_by_a_job_and_its_file_removed(study, settings):
-    lead = study.lead()
-    lead.post(
-        "import/",
-        uploads=SimpleUploadedFile("<b>{{ x }}&amp;.csv", b"text,rating\nNew.,4\n"),
-        writer_scale="1-5",
-        scale="1-10",
-    )
-    lead.post("import/", uploads=SimpleUploadedFile("bad.csv", b"text,rating\nNewer.,4\nWorse.,x\n"))
-    assert "Importing…" in lead.get("import/").text
-    jobs.run_queued(study.project)
-    page = lead.get("import/").text
-    assert "&lt;b&gt;{{ x }}" in page
-    assert "bad.csv, row 3: writer_rating: &#x27;x&#x27; cannot be read" in page
-    assert [(record["text"], record["writer_scale"]) for record in study.records()[3:]] == [("New.", [1, 5])]
-    assert len(list(settings.MEDIA_ROOT.iterdir())) == 1  # The failed one, to be tried with other options.
-
-
 @pytest.mark.parametrize("length", [66, 67, 68, 69, 70, 90])
 def test_an_upload_goes_to_its_own_project_however_long_the_name(length):
     name = "x" * length + " reviews"
     for _ in range(2):
         project = projects.create_project(slug=projects.free_slug(name), name=name, preset=BLANK)
-        Study(project.slug).lead().post("import/", uploads=SimpleUploadedFile("new.csv", b"text\nNew.\n"))
+        uploads.queue_upload(project, Study(project.slug).lead().user, [SimpleUploadedFile("a.csv", b"text\nNew.")], {})
         jobs.run_queued(project)
         assert project.reviews.count() == 1
         assert projects.get_project(project.slug) == project

@@ -1,12 +1,14 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
 from annotation.models import Reading
-from annotation.services import accounts, categories, jobs
+from annotation.services import accounts, categories, jobs, uploads
 from readerly import demo
 from tests.support.pages import Desk
 from tests.support.study import Study
+from tests.support.tools import DOCUMENTED_SAMPLES
 
 PROJECT_PAGES = (
     " progress/ reviews/ reviews/?rater=model-a&rater=writer notes/ people/ import/ export/ my-readings/ settings/ "
@@ -26,6 +28,9 @@ def test_no_serious_finding_on_any_page(sign_in, new_page, live_server, scheme):
     lead.post(f"reviews/{reading.review_id}/gold/", reading=reading.id)
     study.change(practice_reviews=1)
     study.person("bob").submit()
+    files = [SimpleUploadedFile("a.json", (DOCUMENTED_SAMPLES / "label-studio.json").read_bytes())]
+    files.append(SimpleUploadedFile("b.csv", b"text,stars\nFine.,x"))
+    uploads.queue_upload(study.project, lead.user, files, {}, preview=True)
     jobs.run_queued(study.project)
     findings = []
 
@@ -36,6 +41,7 @@ def test_no_serious_finding_on_any_page(sign_in, new_page, live_server, scheme):
 
     page = sign_in(lead, color_scheme=scheme)
     own = [f"reviews/{reading.review_id}/", f"reviews/{reading.review_id}/sentences/", f"readings/{reading.id}/"]
+    own += [f"import/{log.id}/" for log in study.project.imports.all()]
     for path in [
         "/",
         "/accounts/",

@@ -52,7 +52,8 @@ def test_a_whole_study(installation, new_page, tmp_path):
         (tmp_path / "hotels.csv").write_text("text,rating\n" + "".join(f'"{text}",8\n' for text in REVIEWS), "utf-8")
         lead.get_by_label("Files").set_input_files(tmp_path / "hotels.csv")
         lead.get_by_role("button", name="Upload").click()
-        expect(lead.get_by_text("Imported. Reviews: 4.")).to_be_visible()
+        lead.get_by_role("button", name="Import").click()
+        expect(lead.get_by_role("status")).to_have_text("Imported")
         annotators = [invite(lead, new_page, name, "annotator") for name in ("ann", "bob")]
         lead.get_by_role("link", name="Dashboard").click()
 
