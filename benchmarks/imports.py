@@ -65,7 +65,7 @@ def time_saves(installation: Installation, bare: Path, whole: Path) -> list[list
                 time.sleep(0.1)
             if process.returncode:
                 raise RuntimeError(f"{arguments} failed")
-            figures = [statistics.median(waits), statistics.quantiles(waits, n=20)[-1], max(waits)]
+            figures = [statistics.median(waits), statistics.quantiles(waits, n=20, method="inclusive")[-1], max(waits)]
             rows.append([f"During {label}", len(waits), *(f"{seconds * 1000:.0f} ms" for seconds in figures)])
     return rows
 
