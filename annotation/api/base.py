@@ -72,7 +72,7 @@ class Listing(ListModelMixin, ApiView):
     def filter_queryset(self, queryset: Any) -> Any:
         return super().filter_queryset(queryset) if self.filterset_class else queryset
 
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request, **path: Any) -> Response:
         filters = self.filterset_class.base_filters if self.filterset_class else ()
         refuse_unknown(request.query_params, {"page", "page_size", *filters, *self.other_parameters})
         rows = self.paginate_queryset(self.filter_queryset(self.get_queryset()))

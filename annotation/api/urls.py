@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from annotation.api import annotating, exports, jobs, people, projects, readings, reviews
+from annotation.api import annotating, exports, imports, jobs, people, projects, readings, reviews
 
 _project = [
     path("next/", annotating.next_review, name="api-next"),
@@ -24,6 +24,13 @@ _project = [
     path("readings/<int:reading_number>/", readings.ReadingDetail.as_view(), name="api-history"),
     path("readings/<int:reading_number>/reply/", readings.ReadingReply.as_view(), name="api-reply"),
     path("readings/<int:reading_number>/restore/", readings.ReadingRestore.as_view(), name="api-restore"),
+    path("imports/", imports.ImportList.as_view(), name="api-imports"),
+    path("imports/<int:import_id>/", imports.ImportDetail.as_view(), name="api-import"),
+    path("imports/<int:import_id>/faults/", imports.ImportFaults.as_view(), name="api-import-faults"),
+    path("imports/<int:import_id>/preview/", imports.ImportPreview.as_view(), name="api-import-preview"),
+    path("imports/<int:import_id>/start/", imports.ImportStart.as_view(), name="api-import-start"),
+    path("imports/<int:import_id>/stop/", imports.ImportStop.as_view(), name="api-import-stop"),
+    path("imports/<int:import_id>/undo/", imports.ImportUndo.as_view(), name="api-import-undo"),
     path("export/", exports.Export.as_view(), name="api-export"),
     path("export/contents/", exports.ExportPreview.as_view(), name="api-export-contents"),
     path("archive/", exports.ProjectArchive.as_view(), name="api-archive"),

@@ -28,7 +28,8 @@ LOWEST_ROLE_IN_API = {
     "annotator": "api-project api-categories api-guidelines api-own-readings",
     "lead": "api-category api-snapshots api-progress api-members api-member api-member-invitation api-reviews "
     "api-send-back api-review api-sentences api-readings api-history api-reply api-restore api-export "
-    "api-export-contents api-jobs api-job api-gold-list api-gold-queue api-consensus api-archive",
+    "api-export-contents api-jobs api-job api-gold-list api-gold-queue api-consensus api-archive "
+    "api-imports api-import api-import-faults api-import-preview api-import-start api-import-stop api-import-undo",
     "admin": "api-accounts api-account api-account-invitation api-open-archive",
 }
 SECRETS = ["7.25", "secret-meta", "secret-id", "other-reader", "secret note", "31337", '"polarity":"negative"']
@@ -68,6 +69,7 @@ def visit_everything(study, client, key="none"):
     values |= {"page": "opinions", "name": "report.html", "snapshot_id": frozen.id}
     values |= {"review_number": reading.review_id, "reading_number": reading.id, "kind": "agreement"}
     values |= {"category_id": study.project.categories.earliest("id").id, "token_id": own_token(client)}
+    values |= {"import_id": study.project.imports.create(file_names=["a.csv"], state="failed").id}
     for name, parameters in sorted(routes(), key=lambda route: route[0] == "sign-out"):
         url = reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
         responses = [client.get(url), client.post(url), client.put(url, {}, content_type="application/json")]
