@@ -18,8 +18,8 @@ T = TypeVar("T")
 
 _BATCH = 900  # Under the number of parameters that every SQLite build takes in one query.
 
-# SQLite has no queue of writers. One that has waited under 0.1 s tries again every 25 ms, so this rest lets it in.
-_TURN_SECONDS = 0.06
+# SQLite has no queue of writers. One that has waited up to 0.13 s tries again every 25 ms, so this rest lets it in.
+_TURN_SECONDS = 0.1
 _REST_SECONDS = 0.027
 
 
@@ -29,14 +29,16 @@ def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
 
 def in_turns(items: Sequence[T], work: Callable[[Sequence[T]], None]) -> None:
     """Give `work` the items in batches so small that its transaction for each keeps no other writer waiting long."""
-    done, size = 0, 100
+    done, size, busy = 0, 100, 0.0
     while done < len(items):
-        if done and connection.vendor == "sqlite":
-            time.sleep(_REST_SECONDS)
         started = time.monotonic()
         work(items[done : done + size])
-        done += size
-        size = max(min(int(size * _TURN_SECONDS / (time.monotonic() - started)), 2 * size, _BATCH), 20)
+        took = time.monotonic() - started
+        done, busy = done + size, busy + took
+        size = max(min(int(size * _TURN_SECONDS / took), 2 * size, _BATCH), 20)
+        if busy + took > _TURN_SECONDS and done < len(items) and connection.vendor == "sqlite":
+            time.sleep(_REST_SECONDS)
+            busy = 0
 
 
 @contextmanager

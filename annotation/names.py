@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from annotation.errors import InvalidInputError, quoted
 
@@ -23,6 +24,7 @@ def clean_name(name: str, field: str) -> str:
     return cleaned
 
 
+@lru_cache(maxsize=1024)  # An import asks for each reading.
 def clean_username(name: str, field: str = "username") -> str:
     cleaned = clean_name(name, field)
     if name_key(cleaned) in RESERVED_NAMES:
@@ -30,6 +32,7 @@ def clean_username(name: str, field: str = "username") -> str:
     return cleaned
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """Equal for two spellings that people take for the same name."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

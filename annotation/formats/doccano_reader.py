@@ -35,12 +35,9 @@ def recognises(items: list[Item]) -> bool:
     """By its own keys or by spans. A bare list of labels can be any data set's."""
     if any("readings" in item for item in items):
         return False
-    return any(
-        isinstance(labels := item.get(key), list)
-        and ("Comments" in item or "relations" in item or any(map(_is_a_span, labels)))
-        for item in items
-        for key in _LABEL_KEYS
-    )
+    lists = [labels for item in items for key in _LABEL_KEYS if isinstance(labels := item.get(key), list)]
+    has_own_keys = any("Comments" in item or "relations" in item for item in items)
+    return bool(lists) and (has_own_keys or all(_is_a_span(label) for labels in lists for label in labels))
 
 
 def read(source: Source, context: Context) -> Records:
@@ -105,7 +102,8 @@ def _reading(item: Item, name: str, text: str, context: Context, place: str) -> 
             reading.rating = given.value
     relations = convert(item.get("relations") or [], list[_Relation])
     links = [Link((str(relation.from_id), str(relation.to_id)), relation.type) for relation in relations]
-    reading.opinions = opinions_of(text, regions, links, context, place) if regions else None
+    if regions or (reading.rating is not None and "entities" in item):
+        reading.opinions = opinions_of(text, regions, links, context, place)
     comments = convert(item.get("Comments") or [], list[str | Item])
     reading.note = "\n".join(str(note.get("comment", "")) if isinstance(note, dict) else note for note in comments)
     return reading

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
+from unicodedata import normalize
 
 from msgspec.structs import replace
 
@@ -53,17 +54,33 @@ def answers_of(record: ReviewRecord) -> list[Answer]:
     return [*(record.readings or ()), *([record.gold] if record.gold else ())]
 
 
-def join_parts(parts: list[Placed], findings: Findings, known_text: str = "") -> Entry | None:
-    """Rows without text take that of the others, or else the known one. None where there is none."""
-    place, first = next((part for part in parts if part.record.text), parts[0])
-    entry = Entry([], replace(first, text=first.text or known_text), place)
+def settle_text(parts: list[Placed], stored_text: str = "") -> str:
+    """The review's text, or "" if no row has one. The rows that only spell it otherwise are left without theirs.
+
+    Spreadsheets and editors change line ends, padding and how accents are stored. That matters only to offsets.
+    """
+    records = [part.record for part in parts if part.record.text]
+    texts = [record.text for record in sorted(records, key=_has_offsets, reverse=True)] if len(records) > 1 else []
+    first = records[0].text if records else stored_text
+    text = next((text for text in (stored_text, *texts) if text and _is_same_text(text, first)), first)
+    for record in records:
+        if record.text != text and not _has_offsets(record) and _is_same_text(record.text, text):
+            record.text, record.sections = "", []
+    return text
+
+
+def join_parts(parts: list[Placed], text: str, findings: Findings) -> Entry | None:
+    """None if there is no text, or no sound row."""
+    place, first = next((part for part in parts if part.record.text == text), parts[0])
+    entry = Entry([], replace(first, text=text), place)
     if not entry.record.text:
         for part in parts:
             findings.notice(EMPTY_BUT_READ if part.record.readings else EMPTY, part.place)
         return None
+    where = f"at {place}" if first.text == text else "on another row, or in the project"
     for part in parts:
         with findings.at(part.place):
-            _join_review(entry, part.record)
+            _join_review(entry, part.record, where)
             if not answers_of(part.record) and any(_file_of(place) == _file_of(part.place) for place, _ in entry.parts):
                 findings.notice(LISTED_AGAIN, part.place)
             entry.parts.append(part)
@@ -120,6 +137,14 @@ def _joined_opinions(earlier: list[Opinion] | None, later: list[Opinion] | None)
     return earlier if (new[0] == old[0] and not new[1]) or (new[1] == old[1] and not new[0]) else False
 
 
+def _has_offsets(record: ReviewRecord) -> bool:
+    return bool(record.sentences) or any(answer.opinions for answer in answers_of(record))
+
+
+def _is_same_text(first: str, second: str) -> bool:
+    return first == second or normalize("NFC", first).split() == normalize("NFC", second).split()
+
+
 def _key(reading: ReadingRecord) -> AnswerKey:
     return name_key(reading.annotator), reading.kind, reading.round
 
@@ -128,10 +153,10 @@ def _file_of(place: str) -> str:
     return place.rpartition(", ")[0] or place
 
 
-def _join_review(entry: Entry, record: ReviewRecord) -> None:
+def _join_review(entry: Entry, record: ReviewRecord, where: str) -> None:
     whole = entry.record
     if record.text and record.text != whole.text:
-        raise InvalidInputError(f"the id {quoted(record.id)} has a different text at {entry.place}")
+        raise InvalidInputError(f"the id {quoted(record.id)} has a different text {where}")
     if record.writer_rating is not None:
         if whole.writer_rating not in (None, record.writer_rating):
             raise InvalidInputError(f"the id {quoted(record.id)} has a different writer's rating at {entry.place}")

@@ -1,7 +1,6 @@
 """Reads all the files of an import, and sorts their records by review."""
 
 import hashlib
-import math
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,10 +9,10 @@ from dataclasses import replace
 from typing import Any
 
 from annotation.errors import BadFileError, InvalidInputError, quoted
-from annotation.formats.choices import ReadOptions
+from annotation.formats.choices import DEFAULT_ANNOTATOR, ReadOptions
 from annotation.formats.columns import header_key
 from annotation.formats.context import Context
-from annotation.formats.entries import EMPTY, Entry, answers_of, join_parts
+from annotation.formats.entries import EMPTY, Entry, answers_of, join_parts, settle_text
 from annotation.formats.findings import Findings
 from annotation.formats.json_items import TOO_DEEP
 from annotation.formats.label_mapping import LabelMapping
@@ -39,7 +38,7 @@ _NEVER_NAMELESS = ("text", "lines", "paragraphs", "brat", "doccano")
 def gather(sources: Iterable[Source], options: ReadOptions, findings: Findings) -> dict[str, Entry]:
     """The reviews by id, in the order of the files, all in memory."""
     with take_in(list(sources), options, findings, Layout()) as intake:
-        entries = (join_parts(intake.parts(review_id), findings) for review_id in intake.ids)
+        entries = (join_parts(parts, settle_text(parts), findings) for parts in map(intake.parts, intake.ids))
         return {entry.record.id: entry for entry in entries if entry}
 
 
@@ -85,6 +84,7 @@ class Intake:
         self._context = context
         self._positions: dict[str, list[int]] = {}
         self._first_with_text: dict[int, str] = {}
+        self._merged_into: dict[str, str] = {}
         self._repeats: Counter[int] = Counter()
         self._file = 0
         self._renamed = {name_key(old): new for old, new in context.options.annotators.items() if new.strip()}
@@ -117,6 +117,7 @@ class Intake:
             if self._renamed:
                 reading.annotator = self._renamed.get(name_key(reading.annotator), reading.annotator)
         record.id = record.id or self._id_from_text(record)
+        record.id = self._merged_into.get(record.id, record.id)
         if record.text and record.id not in self._positions:
             self._look_for_twin(part)
         self.scales.add(part, is_new=record.id not in self._positions)
@@ -138,6 +139,7 @@ class Intake:
         place, record = part
         first = self._first_with_text.setdefault(hash((record.text, record.writer_rating)), record.id)
         if first != record.id and self._context.options.merge_duplicates:
+            self._merged_into[record.id] = first
             record.id = first
         elif first != record.id:
             self._context.findings.notice(SAME_TEXT, place)
@@ -181,8 +183,12 @@ def _overlap(files: list[Source], formats: list[str], options: ReadOptions, repo
     trial = Context(options, Findings(), layout, LabelMapping(options, layout))
     overlap = Overlap()
     with suppress(BadFileError):
-        for number, part in _read(files, formats, [None] * len(files), trial, lambda share: report(0)):
-            overlap.add(number, part.record)
+        for number, (source, format_name) in enumerate(zip(files, formats, strict=True)):
+            for _, (_, record) in _read([source], [format_name], [None], trial, lambda share: report(0)):
+                names = [reading.annotator for reading in record.readings or ()]
+                if any(name != DEFAULT_ANNOTATOR and not name.isdigit() for name in names):
+                    break  # The file says whose its readings are.
+                overlap.add(number, record)
     return overlap
 
 
@@ -212,15 +218,12 @@ def check_review(record: ReviewRecord) -> None:
         raise InvalidInputError(f"{quoted(record.id)} is over {MAX_ID_LENGTH} characters or holds a NUL", "id")
     if record.language:
         record.language = clean_language(record.language)
-    if record.writer_rating is not None and not all(
-        map(math.isfinite, [record.writer_rating, *(record.writer_scale or ())])
-    ):
+    if not all(map(_is_number, [record.writer_rating, *(record.writer_scale or ())])):
         raise InvalidInputError("it is not a number", "writer_rating")
     if _is_too_deep(record.meta.values(), MAX_NESTING):
         raise InvalidInputError(TOO_DEEP, "meta")
-    for answer in answers_of(record):
-        if answer.rating is not None and not math.isfinite(answer.rating):
-            raise InvalidInputError("it is not a number", "rating")
+    if not all(_is_number(answer.rating) for answer in answers_of(record)):
+        raise InvalidInputError("it is not a number", "rating")
     for section in record.sections:
         check_span(section.span, length, "sections")
     previous_end = 0
@@ -234,6 +237,10 @@ def check_review(record: ReviewRecord) -> None:
         raise InvalidInputError("there must be one for each of the sentences", "sentence_ids")
     if not all(0 <= index < count for index in record.out_of_scope):
         raise InvalidInputError("each must be the index of one of the sentences", "out_of_scope")
+
+
+def _is_number(rating: float | None) -> bool:
+    return rating is None or abs(rating) < 1e100  # NaN is not, and nor is an integer too long for a float.
 
 
 def _is_too_deep(values: Iterable[Any], levels_left: int) -> bool:

@@ -51,6 +51,8 @@ def convert(fields: Any, kind: type[T]) -> T:
 def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, float) and value.is_integer():  # As pandas writes a column of ids that has a gap.
+        value = int(value)
     return "" if value is None else msgspec.json.encode(value).decode()
 
 

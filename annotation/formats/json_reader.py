@@ -3,6 +3,7 @@
 from typing import Any
 
 from annotation.errors import InvalidInputError
+from annotation.formats.cells import parse_rating
 from annotation.formats.columns import header_key
 from annotation.formats.context import Context
 from annotation.formats.findings import Findings
@@ -11,7 +12,7 @@ from annotation.formats.limits import MAX_COLUMNS
 from annotation.formats.sources import Placed, Records, Source
 from annotation.formats.table_reader import read_rows
 from annotation.formats.tables import Row, Table
-from annotation.records import ReviewRecord
+from annotation.records import ReviewRecord, plain_number
 
 _KNOWN_KEYS = frozenset(ReviewRecord.__struct_fields__)
 # No table can hold what these do.
@@ -64,8 +65,8 @@ def _tidy(fields: dict[str, Any], default_annotator: str) -> dict[str, Any]:
     others = {key: value for key, value in fields.items() if key not in _KNOWN_KEYS}
     if "id" not in tidy and isinstance(others.get("review_id"), str | int):
         tidy["id"] = others.pop("review_id")
-    if type(tidy.get("id")) is int:
-        tidy["id"] = str(tidy["id"])
+    if type(tidy.get("id")) in (int, float):
+        tidy["id"] = as_text(tidy["id"])
     if "opinions" in others:
         raise InvalidInputError(
             '"opinions" belongs in a reading: {"readings": [{"annotator": ..., "opinions": [...]}]}'
@@ -75,6 +76,11 @@ def _tidy(fields: dict[str, Any], default_annotator: str) -> dict[str, Any]:
     for key in ("rating", "stars"):
         if key in others and "writer_rating" not in tidy:
             tidy["writer_rating"] = others.pop(key)
+    if isinstance(written := tidy.get("writer_rating"), str):
+        given = parse_rating(written, "writer_rating")
+        tidy["writer_rating"] = given and plain_number(given.value)
+        if given and given.out_of:
+            tidy["writer_scale"] = (1, given.out_of)
     if others and isinstance(tidy.setdefault("meta", {}), dict):
         tidy["meta"] = others | tidy["meta"]
     if isinstance(tidy.get("readings"), list):

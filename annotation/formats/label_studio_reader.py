@@ -1,5 +1,6 @@
 """Reads Label Studio's JSON: tasks, each with its data and its annotations."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
@@ -9,7 +10,6 @@ from msgspec import Struct, field
 
 from annotation.errors import InvalidInputError, quoted
 from annotation.formats.carried_fields import CarriedFields
-from annotation.formats.cells import parse_rating
 from annotation.formats.context import Context
 from annotation.formats.findings import Findings
 from annotation.formats.json_items import Item, convert, first_items, read_items
@@ -17,6 +17,8 @@ from annotation.formats.sources import Placed, Records, Source
 from annotation.formats.span_reading import Link, Region, names_category, names_polarity, opinions_of, verified
 from annotation.names import name_key
 from annotation.records import Answer, ReadingRecord, Seconds
+
+_NUMBERED = re.compile(r"[0-9]{1,2}(?:\s*[-–:=(].*| stars?)?")  # As in "4" or "4 - good".
 
 
 class _Value(Struct):
@@ -119,16 +121,16 @@ def _tasks(source: Source, encoding: str | None, findings: Findings) -> Iterator
 
 def _survey(source: Source, context: Context) -> tuple[set[str], bool]:
     """Who annotated, and whether the study marked spans. Only then does an annotation without any say "none"."""
-    people, marks = set(), False
+    people, marks, rates = set(), False, False
     for _, task in _tasks(source, context.options.encoding, Findings()):
         for annotation in task.done:
             people.add(_name(annotation))
-            results = annotation.result or ()
-            is_empty = not results and not annotation.was_cancelled
-            marks = marks or is_empty or any(result.value.start is not None for result in results)
+            values = [result.value for result in annotation.result or ()]
+            marks = marks or any(value.start is not None for value in values)
+            rates = rates or any(map(_is_rating, values))
         if marks and len(people) > 1:
             break
-    return people, marks
+    return people, marks or not rates
 
 
 def _name(annotation: _Annotation) -> str:
@@ -161,8 +163,8 @@ def _reading(annotation: _Annotation, name: str, text: str, marks: bool, context
             _choose(regions[key], result.from_name, choices, context)
             if not (value.labels or choices or result.type == "labels"):
                 context.findings.notice(f"A region's {result.type} {quoted(result.from_name)} was not kept", place)
-        elif (rating := _rating(value)) is not None:
-            ratings[result.from_name] = rating
+        elif _is_rating(value):
+            ratings[result.from_name] = _rating(value)
         elif choices:
             regions |= {f"choice {number}.{index}": Region([], [choice]) for index, choice in enumerate(choices)}
         elif isinstance(value.text, list):
@@ -199,13 +201,15 @@ def _choose(region: Region, control: str, choices: list[str], context: Context) 
             context.findings.notice(f"A region's choice {quoted(control)} is no polarity or category, and was not kept")
 
 
-def _rating(value: _Value) -> float | None:
-    if value.rating is not None or value.number is not None:
-        return value.number if value.rating is None else value.rating
-    if len(value.choices) == 1 and value.choices[0][:1].isdigit():
-        given = parse_rating(value.choices[0].split(" - ")[0], "rating")
-        return given and given.value
-    return None
+def _is_rating(value: _Value) -> bool:
+    is_numbered_choice = len(value.choices) == 1 and _NUMBERED.fullmatch(value.choices[0])
+    return value.rating is not None or value.number is not None or bool(is_numbered_choice)
+
+
+def _rating(value: _Value) -> float:
+    if value.rating is None and value.number is None:
+        return int(re.split(r"\D", value.choices[0])[0])
+    return value.rating or value.number or 0
 
 
 def _overall(ratings: dict[str, float], findings: Findings, place: str) -> float | None:

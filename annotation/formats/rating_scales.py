@@ -88,7 +88,8 @@ def check_readers_ratings(record: ReviewRecord, scale: Scale) -> None:
     for answer in filter(None, [*(record.readings or ()), record.gold]):
         if answer.rating is not None:
             if record.scale and record.scale[1] != scale.high:
-                raise InvalidInputError(f"its ratings are out of {record.scale[1]}, but the project's scale is {scale}")
+                cause = f"its ratings are out of {record.scale[1]}, but the project's scale is {scale}"
+                raise InvalidInputError(f"{cause}. Give the readers' scale (--scale on the command line)")
             answer.rating = scale.whole_rating(answer.rating)
 
 

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from itertools import filterfalse, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
@@ -20,6 +20,7 @@ from annotation.formats.limits import MAX_FILE_BYTES
 from annotation.records import ReviewRecord
 
 _SAMPLE_BYTES = 200_000
+_SMALL_BYTES = 50_000
 _ACCEPTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 # These resemble each other too much to be chosen unasked. Detecting them shows that a file is not Windows-1252.
 LEGACY_ENCODINGS = {
@@ -83,7 +84,7 @@ class Source:
         except OSError as error:
             raise BadFileError(Fault(name, f"cannot be opened: {error.strerror}")) from error
 
-    @property
+    @cached_property
     def path(self) -> PurePosixPath:
         return PurePosixPath(self.name)
 
@@ -101,7 +102,10 @@ class Source:
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         try:
-            with io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content() as stream:
+            content = self.content
+            if callable(content) and self.size <= _SMALL_BYTES:
+                content = _whole(content)
+            with content() if callable(content) else io.BytesIO(content) as stream:
                 self._stream = stream
                 yield stream
         except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
@@ -147,6 +151,8 @@ class Source:
                 stream.seek(0)
                 lines = filterfalse(bytes.isascii, iter(partial(stream.readline, 1000), b""))
                 sample = b"".join(islice(lines, _SAMPLE_BYTES // 1000))
+        if not sample:
+            return "utf-8"
         considered = [*_ACCEPTED, *LEGACY_ENCODINGS]
         guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=considered, compat_names=False)
         name = guesses[0]["encoding"]
@@ -174,6 +180,13 @@ class Source:
                 return next((number for number, line in enumerate(lines, 1) if "\ufffd" in line), None)
         except UnicodeError:  # UTF-16 without its byte-order mark.
             return None
+
+
+@lru_cache(maxsize=2)
+def _whole(opener: Callable[[], IO[bytes]]) -> bytes:
+    """A file is opened several times in a row, which for the thousands in a zip is most of the work."""
+    with opener() as stream:
+        return stream.read()
 
 
 def check_size(name: str, size: int) -> None:

@@ -70,7 +70,7 @@ class _Unpacker:
         if source.packed and (path.suffix.lower() not in FORMAT_OF_EXTENSION or path.stem.lower() in _NOT_DATA):
             self._context.findings.notice("A file that holds no reviews, by its name, was passed over", source.name)
             return
-        head = source.head()
+        head = b"" if source.packed and path.suffix.lower() in (".txt", ".ann") else source.head()
         archive = self._open_zip(source) if head.startswith(_ZIP) else None
         if head.startswith(_OLD_EXCEL) or (archive and _WORKBOOK_PARTS.intersection(archive.namelist())):
             yield from (replace(source, sheet=name) for name in sheets.choose_sheets(source, self._context))
@@ -79,12 +79,14 @@ class _Unpacker:
                 raise source.fault(
                     "this is an Office document, but no spreadsheet. Save its reviews as a table or text"
                 )
+            if "readerly.json" in archive.namelist():
+                raise source.fault("this is a project archive. Open it on the home page, or with import_archive")
             if depth >= MAX_ZIP_DEPTH:
                 raise source.fault(f"zips are opened only {MAX_ZIP_DEPTH} deep. Unpack it first")
             for member in self._members(source, archive):
                 yield from self.files_in(member, depth + 1)
         else:
-            yield replace(source)
+            yield source
 
     def _open_zip(self, source: Source) -> zipfile.ZipFile:
         stream = self._open_files.enter_context(source.open())
@@ -129,9 +131,12 @@ def _pair_annotations(files: list[Source]) -> list[Source]:
     """Give each brat text its .ann file and its folder's settings."""
     annotations = {file.name[:-4]: file for file in files if file.name.lower().endswith(".ann")}
     settings = {file.path.parent: file for file in files if file.path.name == _BRAT_SETTINGS}
-    for file in files:
-        if file.name.lower().endswith(".txt") and file.name[:-4] in annotations:
-            file.annotations, file.settings = annotations.pop(file.name[:-4]), settings.get(file.path.parent)
+    files = [
+        replace(file, annotations=annotations.pop(file.name[:-4]), settings=settings.get(file.path.parent))
+        if file.name.lower().endswith(".txt") and file.name[:-4] in annotations
+        else file
+        for file in files
+    ]
     for orphan in annotations.values():
         raise orphan.fault("a brat .ann file needs the .txt file of the same name beside it")
     return [file for file in files if not file.name.lower().endswith((".ann", _BRAT_SETTINGS))]

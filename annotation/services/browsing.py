@@ -66,7 +66,7 @@ def find_reviews(project: Project, chosen: ReviewFilter) -> QuerySet[Review]:
 
 
 def _status(project: Project, status: str, task: str) -> Q | Exists:
-    readings = Reading.objects.filter(review=OuterRef("id"))
+    readings = Reading.shown.filter(review=OuterRef("id"))
     counted = readings.filter(counts=True)
     match status:
         case "unread":

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from annotation.database import batches
 from annotation.errors import InvalidInputError, quoted
 from annotation.formats import sampling
-from annotation.formats.entries import Entry, answers_of, complete, join_parts
+from annotation.formats.entries import Entry, answers_of, complete, join_parts, settle_text
 from annotation.formats.findings import Findings
 from annotation.formats.intake import Intake
 from annotation.formats.label_mapping import USUAL_POLARITIES
@@ -37,6 +37,7 @@ class Checked:
 
     shelf: Shelf[Placed]
     positions: list[int] = field(default_factory=list)
+    known: set[str] = field(default_factory=set)  # The ids of those that the project has already.
     rates: bool = False
     marks: bool = False
     # In the order of the files, without repeats.
@@ -116,8 +117,7 @@ class Checker:
         self, review_id: str, stored: Stored | None, findings: Findings
     ) -> tuple[Entry, Additions] | None:
         parts = self._intake.parts(review_id)
-        # The other rows still have the text if the one that gave it is faulty.
-        text = next((part.record.text for part in parts if part.record.text), stored.review.text if stored else "")
+        text = settle_text(parts, stored.review.text if stored else "")
         faulty: set[str] = set()
         while parts:
             trial = Findings()
@@ -128,7 +128,9 @@ class Checker:
             for place, cause in {fault.place: fault.cause for fault in reversed(trial.faults)}.items():
                 findings.fault(place, cause)
                 faulty.add(place)
+            # The other rows keep the text, even if the row that gave it is faulty.
             parts = [part for part in self._intake.parts(review_id) if part.place not in faulty]
+            settle_text(parts, text)
         return None
 
     def _entry(
@@ -137,7 +139,7 @@ class Checker:
         for place, part in parts if text else ():
             with findings.at(place):
                 self._check_part(part, stored)
-        entry = None if findings.faults else join_parts(parts, findings, text)
+        entry = None if findings.faults else join_parts(parts, text, findings)
         if entry is None:
             return None
         record, review = entry.record, stored.review if stored else None
@@ -199,6 +201,8 @@ class Checker:
             summary.examples.append(_example(joined.record))
         if additions:
             checked.positions.append(checked.shelf.put(joined))
+            if not additions.is_new:
+                checked.known.add(record.id)
 
     def _note_keys(self, record: ReviewRecord) -> None:
         keys = self._summary.meta_keys

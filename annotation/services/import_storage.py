@@ -77,21 +77,26 @@ def compare(
     return additions
 
 
-def store(project: Project, log: Import, entries: Sequence[Entry], people: dict[str, int], codebook: Codebook) -> None:
-    """One batch, with the project locked. Annotators may have worked since the check, so it is compared again."""
+def store(
+    project: Project, log: Import, entries: Sequence[Entry], known: set[str], people: dict[str, int], codebook: Codebook
+) -> None:
+    """One batch, with the project locked. The `known` reviews are compared again, as people may have worked on them."""
     findings = Findings()
-    stored = find_stored(project, [entry.record.id for entry in entries])
+    stored = find_stored(project, [entry.record.id for entry in entries if entry.record.id in known])
     plans = {}
     for entry in entries:
-        known = stored.get(entry.record.id)
-        if known and list(map(tuple, known.review.sentences)) != entry.record.sentences:
+        found = stored.get(entry.record.id)
+        if found and list(map(tuple, found.review.sentences)) != entry.record.sentences:
             findings.fault(entry.place, "its sentences were mended during the import. Import again")
-        plans[entry.record.id] = compare(project, known, entry, codebook, findings)
+        plans[entry.record.id] = compare(project, found, entry, codebook, findings)
     findings.stop_if_faulty()
 
     new = [entry.record for entry in entries if entry.record.id not in stored]
     insert_rows(Review, (_review_row(project, log, record) for record in new))
-    review_ids = dict(Review.objects.filter(project=project, external_id__in=plans).values_list("external_id", "id"))
+    review_ids = dict(
+        Review.objects.filter(imported_by=log).order_by("-id").values_list("external_id", "id")[: len(new)]
+    )
+    review_ids |= {name: found.review.id for name, found in stored.items()}
     amended = ((stored[name].review, _amend(stored[name].review, plans[name], codebook)) for name in stored)
     Amendment.objects.bulk_create(Amendment(made_by=log, review=review, before=was) for review, was in amended if was)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import msgspec
 from django.db import transaction
-from django.db.models import Exists, OuterRef, ProtectedError, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, ProtectedError, Q, QuerySet
 from django.utils.translation import gettext
 
 from annotation import database
@@ -76,7 +76,8 @@ def undo(log: Import) -> None:
 def sole_writer(slug: str) -> Iterator[None]:
     """Waits for any other import into the project. One that is still unfinished then has lost its process."""
     with database.exclusive(f"import into {slug}"):
-        for log in Import.objects.filter(project__slug=slug, state__in=Import.HIDDEN).order_by("-id"):
+        unfinished = Import.objects.filter(project__slug=slug, state__in=Import.HIDDEN)
+        for log in unfinished.order_by(F("finished_at").desc(nulls_first=True)):
             _take_back(log)
         yield
 

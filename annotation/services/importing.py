@@ -216,7 +216,7 @@ def _write(project: Project, log: Import, checked: Checked, summary: ImportSumma
             locked = _lock_unchanged(project)
             if not writing.exists():
                 raise StoppedError
-            store(locked, log, batch, people, codebook)
+            store(locked, log, batch, checked.known, people, codebook)
         report(0.7 + 0.3 * (done := done + len(positions)) / len(checked.positions), gettext("Saving"))
 
     try:

@@ -69,7 +69,7 @@ def new_key() -> str:
 
 
 def open_drafts(project: Project, user: User) -> QuerySet[Reading]:
-    drafts = Reading.objects.filter(project=project, annotator=user, state=Reading.State.DRAFT)
+    drafts = Reading.shown.filter(project=project, annotator=user, state=Reading.State.DRAFT)
     available = ~_IDLE | Q(round__gt=1) | Q(review__slots_taken__lt=F("review__slots_wanted"))
     return drafts.filter(available).alias(idle=_IDLE).order_by("idle", "prefetched", "id").select_related("review")
 

@@ -24,7 +24,7 @@ class StaleReadingError(ConflictError):
 
 def find_own(project: Project, user: User, key: str) -> Reading:
     try:
-        return Reading.objects.select_related("review").get(key=key, annotator=user, project=project)
+        return Reading.shown.select_related("review").get(key=key, annotator=user, project=project)
     except Reading.DoesNotExist:
         raise Http404(gettext("You were given no review with this key.")) from None
 

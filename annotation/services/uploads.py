@@ -104,9 +104,9 @@ def import_waiting(project: Project) -> None:
     waiting = project.imports.filter(state__in=[Import.State.PREVIEWING, Import.State.WAITING]).order_by("id")
     while upload := waiting.first():
         _work_on(upload)
-    unfinished = Import.objects.filter(state__in=[Import.State.READY, Import.State.FAILED]).defer("faults")
-    for upload in unfinished.filter(created_at__lt=timezone.now() - KEPT_FOR):
-        if upload.stored_names and unfinished.filter(id=upload.id).update(stored_names=[]):
+    old = Import.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).exclude(state__in=Import.BUSY)
+    for upload in old.only("stored_names"):
+        if upload.stored_names and old.filter(id=upload.id).update(stored_names=[]):
             _delete_files(upload)
 
 

@@ -41,7 +41,7 @@ class Aligned:
 
 def side_by_side(project: Project, reviews: Sequence[Review]) -> list[Aligned]:
     codebook = Codebook(project)
-    readings = Reading.objects.filter(review__in=reviews, counts=True).order_by("annotator")
+    readings = Reading.shown.filter(review__in=reviews, counts=True).order_by("annotator")
     answers = [
         *readings.values_list("review", "annotator__username", "rating", "opinions"),
         *Gold.objects.filter(review__in=reviews).values_list("review", Value(GOLD), "rating", "opinions"),

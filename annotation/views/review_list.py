@@ -25,7 +25,7 @@ def review_list(request: Visit, project: Project) -> HttpResponse:
     compared = bool(reviews) and hasattr(reviews[0], "first")
     if compared:
         browsing.record_exposure(request.user, reviews)
-    read = list(Reading.objects.filter(review__in=reviews, counts=True).values_list("review", flat=True))
+    read = list(Reading.shown.filter(review__in=reviews, counts=True).values_list("review", flat=True))
     rows = [(review, read.count(review.id)) for review in reviews]
     context = {"project": project, "form": form, "chosen": chosen, "page": page, "rows": rows, "compared": compared}
     return render(request, "reviews/list.html", context)

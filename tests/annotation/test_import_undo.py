@@ -131,3 +131,12 @@ def test_a_category_that_came_with_an_import_stays_once_someone_has_used_it(stud
     undo(study)
     assert list(study.project.categories.values_list("name", flat=True)) == ["room", "service", "used"]
     assert [reading["annotator"] for reading in study.readings()] == ["ann"]
+
+
+def test_a_draft_that_an_undone_import_brought_cannot_be_worked_on(study):
+    load(jsonl({"id": "d", "text": "Drafted.", "readings": [{"annotator": "ann", "state": "draft"}]}), "a.jsonl")
+    ann = study.person("ann")
+    given = ann.next()
+    import_undo.undo(study.project.imports.latest("id"))
+    assert (given["text"], ann.put(given).status_code) == ("Drafted.", 404)
+    assert ann.next()["text"] != "Drafted."

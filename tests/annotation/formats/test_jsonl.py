@@ -48,7 +48,7 @@ def test_our_own_split_never_cuts_an_imported_target():
         ('"text"', 'a JSON object with a "text" key'),
         ('{"text": 5}', "Expected `str`, got `int` - at `text`"),
         ('{"text": "A.", "meta": ' + "[" * 5000 + "]" * 5000 + "}", "nested too deeply"),
-        (jsonl({"text": "A.", "writer_rating": "nan"}), "writer_rating: it is not a number"),
+        (jsonl({"text": "A.", "writer_rating": "inf"}), "writer_rating: 'inf' cannot be read"),
         (jsonl({"text": "A.", "sentences": [[0, 9]]}), r"sentences: \[0, 9\] is out of order, or outside"),
         (jsonl({"text": "A.", "readings": [{"ratings": 5}]}), "unknown field `ratings`"),
         (jsonl(with_opinion(target=[17, 99])), r"opinions\[0\].target: \[17, 99\] lies outside the text"),

@@ -214,6 +214,8 @@ def test_windows_1252_needs_no_asking(text):
         ("a.zip", zipped({"b.zip": zipped({"c.zip": zipped({"d.txt": "Deep."})})}), "only 2 deep"),
         ("a.zip", zipped({"b.csv": "text,stars\nFine.,x"}), r"a\.zip/b\.csv, row 2"),
         ("a.zip", zipped({"b.csv": CLEAN}).replace(b"b.csv", b"c.csv", 1), r"b\.csv: it cannot be unpacked"),
+        ("a.zip", zipped({"readerly.json": "{}"}), "this is a project archive"),
+        ("a.jsonl", '{"text": "A.", "stars": 1' + "0" * 400 + "}", "not a number"),
         ("a.zip", zipped({"logo.png": "x"}), "no review with text"),
         ("a.xlsx", zipped({"xl/workbook.xml": "<"}), "cannot be read as a spreadsheet"),
         ("a.xlsx", CLEAN, "it is not xlsx"),
@@ -235,3 +237,18 @@ def test_a_zip_is_refused_by_the_size_that_it_unpacks_to(monkeypatch):
     monkeypatch.setattr(unpacking, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(BadFileError, match="unpacks to more than the limit of 1 MB"):
         load(zipped({f"{n}.txt": "a" * 400_000 for n in range(3)}), "a.zip")
+
+
+def test_a_text_that_an_editor_respelled_is_the_same_unless_offsets_point_into_it():
+    text, respelled = "Caf\xe9.\nThe bed.", " Cafe\u0301.\r\nThe\xa0bed."
+    marked = {"id": "1", "text": text, "readings": [{"annotator": "bob", "opinions": [{"target": [10, 13]}]}]}
+    study = load_files({"a.csv": f'id,text,annotator,rating\n1,"{respelled}",ann,7\n', "b.jsonl": jsonl(marked)})
+    assert (texts(study), len(study.readings())) == ([text], 2)
+    assert load(f'id,text\n1,"{respelled}"\n').summary.known_reviews == 1
+    with pytest.raises(BadFileError, match="different text on another row, or in the project"):
+        load(jsonl(marked | {"text": respelled}), "b.jsonl")
+
+
+def test_json_lines_reads_ids_and_ratings_as_a_table_does():
+    [record] = load(jsonl({"id": 12.0, "text": "Fine.", "stars": "4/5"}), "a.jsonl").records()
+    assert (record["id"], record["writer_rating"], record["writer_scale"]) == ("12", 4, [1, 5])

@@ -127,6 +127,7 @@ def test_label_studios_details():
             by(1, stars(3)),
             by(1, stars(4), ground_truth=True),
             by(2, was_cancelled=True),
+            by(4),
             by(3, stars(5) | {"origin": "prediction"}, created_username="Cy cy@example.org, 3"),
         ),
         "export.json",
