@@ -147,9 +147,9 @@ def measure(reviews: int, annotators: int) -> dict[str, str]:
     return results
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reviews", type=int, nargs="+", default=[100, 10_000])
+def print_columns(description: str, measure, usual_sizes: list[int]) -> None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--reviews", type=int, nargs="+", default=usual_sizes)
     parser.add_argument("--annotators", type=int, default=3)
     options = parser.parse_args()
     columns = [measure(reviews, options.annotators) for reviews in options.reviews]
@@ -158,4 +158,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    print_columns(__doc__, measure, [100, 10_000])

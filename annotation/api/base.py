@@ -1,12 +1,13 @@
 """What the API's views are made of. Bodies are msgspec structs, which `extend_schema` takes as it does serializers."""
 
 from collections.abc import Container, Sequence
+from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from django_filters.rest_framework import CharFilter, DjangoFilterBackend, FilterSet, NumberFilter
+from django_filters.rest_framework import CharFilter, DjangoFilterBackend, FilterSet, IsoDateTimeFilter, NumberFilter
 from msgspec import Meta
 from rest_framework.generics import GenericAPIView
 from rest_framework.mixins import ListModelMixin
@@ -92,6 +93,14 @@ class NameFilter(CharFilter):  # type: ignore[misc]
 
 class IdFilter(NumberFilter):  # type: ignore[misc]
     field_class = forms.IntegerField
+
+
+class TimeFilter(IsoDateTimeFilter):  # type: ignore[misc]
+    def filter(self, rows: QuerySet, value: datetime | None) -> Any:
+        try:
+            return super().filter(rows, value and value.astimezone(UTC))  # PostgreSQL refuses some time zones.
+        except OverflowError:
+            raise InvalidInputError(_("this time is out of range")) from None
 
 
 def refuse_unknown(given: Any, known: Container[str]) -> None:

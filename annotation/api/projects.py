@@ -32,6 +32,7 @@ _ANNOTATORS_SEE = (
 class ProjectSerializer(serializers.ModelSerializer):
     """An annotator is given only the settings that their page uses."""
 
+    slug = serializers.CharField(read_only=True)  # Its pattern, as JSON Schema reads it, would allow only ASCII.
     role = serializers.ChoiceField(["annotator", "lead"], read_only=True)
     polarities = serializers.ListField(child=serializers.CharField(), required=False)
     shown_meta = serializers.ListField(child=serializers.CharField(trim_whitespace=False), required=False)
@@ -39,7 +40,7 @@ class ProjectSerializer(serializers.ModelSerializer):
     class Meta:
         model = Project
         exclude = ["id", "revision", "created_at"]
-        read_only_fields = ["slug", "edition"]
+        read_only_fields = ["edition"]
 
     def to_representation(self, instance: Project) -> dict[str, Any]:
         shown: dict[str, Any] = super().to_representation(instance)

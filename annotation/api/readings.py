@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
-from django_filters.rest_framework import BooleanFilter, CharFilter, IsoDateTimeFilter
+from django_filters.rest_framework import BooleanFilter, CharFilter
 from drf_spectacular.utils import extend_schema
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Filters, Id, IdFilter, Listing, NameFilter, ProjectView
+from annotation.api.base import Filters, Id, IdFilter, Listing, NameFilter, ProjectView, TimeFilter
 from annotation.api.responses import parse_body
 from annotation.errors import InvalidInputError
 from annotation.models import PastReading, Reading
@@ -73,7 +73,7 @@ class ReadingFilter(Filters):
     annotator = NameFilter("annotator__name_key")
     review_number = IdFilter("review__id")
     review_id = CharFilter("review__external_id", help_text="The review's id, as imported.")
-    submitted_after = IsoDateTimeFilter("submitted_at", "gt")
+    submitted_after = TimeFilter("submitted_at", "gt")
     needs_reply = BooleanFilter(method="by_need_of_reply", help_text="Notes and skips that wait for a lead.")
 
     class Meta:

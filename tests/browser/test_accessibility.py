@@ -48,10 +48,16 @@ def test_no_serious_finding_on_any_page(sign_in, new_page, live_server, scheme):
         "/new-project/",
         "/password/",
         "/tokens/",
+        "/api/",
         "/open-archive/",
         *map(study.url, PROJECT_PAGES.split(" ") + own),
     ]:
-        assert page.goto(path, wait_until="networkidle" if path == study.url() else "load").status == 200
+        assert (
+            page.goto(
+                path, wait_until="networkidle" if path in (study.url(), study.url("export/"), "/api/") else "load"
+            ).status
+            == 200
+        )
         check(page)
 
     page = new_page(base_url=live_server.url, color_scheme=scheme)

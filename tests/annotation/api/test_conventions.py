@@ -31,6 +31,7 @@ def test_following_next_gives_each_row_once(make_study):
         ("POST", "/projects/", {"name": "Mine"}, {}, 403, None),
         ("GET", "readings/", None, {"state": "done"}, 400, "state"),
         ("GET", "readings/", None, {"anotator": "ann"}, 400, "anotator"),
+        ("GET", "readings/", None, {"submitted_after": "0001-01-01T00:00:00+23:00"}, 400, None),
         ("GET", "reviews/", None, {"meta": "site"}, 400, "meta"),
         ("GET", "export/", None, {"format": "pdf"}, 400, "format"),
         ("GET", "export/", None, {"format": "xml", "pseudonym": "true"}, 400, "pseudonym"),

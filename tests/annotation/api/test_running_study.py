@@ -86,6 +86,7 @@ def test_notes_history_and_new_rounds(study):
     lead, cy = study.lead(), study.person("cy")
     cy.submit(cy.submit(rating=3), rating=4, note="Sarcasm?")
     [noted] = lead.rows("readings/", needs_reply="true")
+    assert lead.rows("readings/", submitted_after="2020-01-01T00:00:00-23:51") == [noted]
     address = f"readings/{noted['number']}/"
     assert lead.call("PUT", f"{address}reply/", {"reply": "Yes."}).status_code == 204
     assert [(row["rating"], row["reply"]) for row in cy.rows("my-readings/")] == [(4, "Yes.")]
