@@ -54,9 +54,8 @@ def take_in(
     """`layout` is filled in as far as the reading gets. `polarities` are the project's."""
     context = Context(options, findings, layout, LabelMapping(options, layout, polarities))
     with tempfile.TemporaryFile() as file:
-        with unpacked(sources, context) as files:
-            among_brat = any(source.annotations for source in files)
-            formats = [format_of(source, options, among_brat=among_brat) for source in files]
+        with unpacked(sources, context) as found:
+            files, formats = _with_formats(found, context)
             per_file = options.annotator_per_file
             context = replace(context, is_annotators=bool(per_file or options.annotator))
             if per_file is None and not options.annotator and sum(name not in _NEVER_NAMELESS for name in formats) > 1:
@@ -69,7 +68,6 @@ def take_in(
                 with findings.at(part.place):
                     intake.add(number, part)
             if per_file and layout.annotators.keys() & set(names):
-                layout.annotator_per_file = True
                 findings.notice("Each file was taken as one annotator's, and gave that person's name")
         _refuse_idle_choices(options, layout)
         yield intake
@@ -143,6 +141,19 @@ class Intake:
             record.id = first
         elif first != record.id:
             self._context.findings.notice(SAME_TEXT, place)
+
+
+def _with_formats(files: list[Source], context: Context) -> tuple[list[Source], list[str]]:
+    among_brat = any(source.annotations for source in files)
+    formats = [format_of(source, context.options, among_brat=among_brat) for source in files]
+    has_data_files = set(formats) != {"text"}
+    kept = []
+    for source, format_name in zip(files, formats, strict=True):
+        if format_name == "text" and source.packed and has_data_files:
+            context.findings.notice("A text file beside files of other kinds was passed over", source.name)
+        else:
+            kept.append((source, format_name))
+    return [source for source, _ in kept], [format_name for _, format_name in kept]
 
 
 def _read(

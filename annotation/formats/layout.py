@@ -46,7 +46,6 @@ class Layout:
     labels: dict[str, LabelLayout] = field(default_factory=dict)
     polarities: dict[str, PolarityLayout] = field(default_factory=dict)
     annotators: dict[str, int] = field(default_factory=dict)  # With their numbers of readings.
-    annotator_per_file: bool = False
 
     def add_file(self, file: FileLayout) -> None:
         self.file_count += 1

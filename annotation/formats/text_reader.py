@@ -25,6 +25,7 @@ def guess_format(source: Source, encoding: str | None) -> str:
 
 
 def read_whole(source: Source, context: Context) -> Records:
+    context.findings.notice("Each text file was taken as one review")
     folder = str(PurePosixPath(source.short_name).parent)
     text = source.text(context.options.encoding).replace("\r\n", "\n").strip()
     yield Placed(

@@ -154,7 +154,7 @@ class Checker:
     def _check_part(self, part: ReviewRecord, stored: Stored | None) -> None:
         check_readers_ratings(part, self.scale)
         if part.writer_rating is not None:
-            review = stored.review if stored else None
+            review = stored.review if stored and part.text in ("", stored.review.text) else None
             known = (review.writer_low or 0, review.writer_high) if review and review.writer_high else None
             part.writer_scale = part.writer_scale or self._options.writer_scale or known or self._writers_scale
             check_writers_rating(part.writer_rating, part.writer_scale)
@@ -176,6 +176,7 @@ class Checker:
         summary.known_reviews += not additions.is_new
         summary.known_readings += additions.known_readings
         summary.amended += bool(additions.review_changes) + len(additions.joined)
+        summary.opinions += sum(len(new.opinions or ()) - len(old.opinions or ()) for old, new in additions.joined)
         for key, answer in additions.answers.items():
             if key is None:
                 summary.gold += 1

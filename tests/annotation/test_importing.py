@@ -24,7 +24,9 @@ def test_the_same_file_twice_doubles_nothing():
 
 def test_ratings_and_opinions_from_two_files_make_one_reading():
     load(RATED)
-    [reading] = load(MARKED, "a.jsonl").readings()
+    study = load(MARKED, "a.jsonl")
+    [reading] = study.readings()
+    assert (study.summary.readings, study.summary.amended, study.summary.opinions) == (0, 1, 1)
     assert (reading["rating"], reading["opinions"]) == (4, [BED])
 
 

@@ -252,3 +252,13 @@ def test_a_text_that_an_editor_respelled_is_the_same_unless_offsets_point_into_i
 def test_json_lines_reads_ids_and_ratings_as_a_table_does():
     [record] = load(jsonl({"id": 12.0, "text": "Fine.", "stars": "4/5"}), "a.jsonl").records()
     assert (record["id"], record["writer_rating"], record["writer_scale"]) == ("12", 4, [1, 5])
+
+
+def test_notes_beside_a_table_are_no_review():
+    assert texts(load(zipped({"notes.txt": "Scraped in May.", "a.csv": "text\nFine."}), "a.zip")) == ["Fine."]
+
+
+def test_files_that_share_only_their_numbering_are_not_annotators():
+    files = {"a.csv": "id,text,rating\n1,Fine.,8\n", "b.csv": "id,text,rating\n1,Bad.,2\n"}
+    [record] = load_files(files, skip_faulty=True).records()
+    assert (record["writer_rating"], record["readings"]) == (8, [])
