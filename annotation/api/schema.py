@@ -59,10 +59,21 @@ class StructSchema(OpenApiSerializerExtension):
 
     def map_serializer(self, auto_schema: AutoSchema, direction: Any) -> dict[str, Any]:
         _, components = msgspec.json.schema_components([self.target], ref_template=_REFERENCE)
+        _pairs_as_lists(components)
         own: dict[str, Any] = components.pop(self.target.__name__)
         for name, schema in components.items():
             auto_schema.registry.register_on_missing(ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name))
         return own
+
+
+def _pairs_as_lists(schema: Any) -> None:
+    """Swagger UI would show a span as [null, null]. Its two ends have one type, so `items` says as much."""
+    if isinstance(schema, dict):
+        if (places := schema.get("prefixItems")) and all(place == places[0] for place in places):
+            schema["items"] = schema.pop("prefixItems")[0]
+        schema = list(schema.values())
+    for inner in schema if isinstance(schema, list) else ():
+        _pairs_as_lists(inner)
 
 
 class BrowserScheme(SessionScheme):

@@ -17,6 +17,7 @@ from annotation.errors import BadFileError, Fault, InvalidInputError
 from annotation.formats.intake import check_review
 from annotation.formats.limits import MAX_UNPACKED_BYTES
 from annotation.models import Snapshot, User
+from annotation.models.readings import StoredAnswer
 from annotation.names import clean_name, clean_username, refuse_repeats
 from annotation.opinions import place_opinions
 from annotation.records import ReviewRecord
@@ -24,7 +25,7 @@ from annotation.scales import Scale
 from annotation.services import snapshots
 
 # What zipfile and gzip raise on a file that is cut short, damaged, encrypted or packed in some other way.
-_UNREADABLE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Archive:
 
 def read_archive(name: str, file: IO[bytes]) -> Archive:
     with _faults_at(name), zipfile.ZipFile(file) as packed:
-        manifest = _manifest(name, packed)
+        manifest = _manifest(packed)
         archive = Archive(
             name,
             _rows(name, packed, tables.PEOPLE, Person, manifest),
@@ -63,7 +64,7 @@ def _faults_at(place: str) -> Iterator[None]:
         raise BadFileError(Fault(place, f"it is damaged, or is no project archive ({error})")) from None
 
 
-def _manifest(name: str, packed: zipfile.ZipFile) -> Manifest:
+def _manifest(packed: zipfile.ZipFile) -> Manifest:
     if tables.MANIFEST not in packed.namelist():
         raise InvalidInputError("this zip is no project archive. Bring exports in under Import, or with import_data")
     if sum(member.file_size for member in packed.infolist()) > MAX_UNPACKED_BYTES:
@@ -132,9 +133,9 @@ def _check_reviews_and_answers(archive: Archive) -> None:
         with _faults_at(place):
             check_review(record)
     review_of = {row.id: row.review_id for row in archive.rows[tables.READINGS]}
-    for table in (tables.READINGS, tables.HISTORY, tables.GOLD):
+    for table in (table for table in tables.TABLES if issubclass(table.model, StoredAnswer)):
         for place, row in _placed(archive, table):
-            review = reviews[review_of[row.reading_id] if table is tables.HISTORY else row.review_id]
+            review = reviews[review_of[row.reading_id] if table.owner == "reading" else row.review_id]
             with _faults_at(place):
                 if row.rating is not None:
                     scale.whole_rating(row.rating)

@@ -85,15 +85,19 @@ class _Restorer:
                 if not person.is_active:
                     accounts.set_active(user, False)
         members = self._archive.rows[tables.MEMBERS]
+        kept_out = [existing[row.user_id] for row in members if row.user_id in existing]
         members[:] = [row for row in members if row.user_id not in existing]
         notices = [gettext("Its members have no password here. Send each a new link from People.")] if members else []
         if existing:
-            names = ", ".join([*existing.values()][:_NAMES_SHOWN]) + (", …" if len(existing) > _NAMES_SHOWN else "")
+            message = gettext("These names have an account here already, which now has their readings: %(names)s.")
+            names = ", ".join([*existing.values()][:_NAMES_SHOWN])
+            more = f" (+{len(existing) - _NAMES_SHOWN})" if len(existing) > _NAMES_SHOWN else ""
+            notices.append(message % {"names": names + more})
+        if kept_out:
             message = gettext(
-                "These names have an account here already: %(names)s. Their readings are now that account's. "
-                "None was made a member: add them under People if they are the same people."
+                "These were members there. Add them under People, if they are the same people: %(names)s."
             )
-            notices.append(message % {"names": names})
+            notices.append(message % {"names": ", ".join(kept_out)})
         return notices
 
     def _insert(self, project: Project, table: Table, own: dict[str, Any]) -> None:

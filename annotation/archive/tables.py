@@ -73,7 +73,7 @@ TABLES = (
     MEMBERS := Table("members.jsonl", Membership),
     REVIEWS := Table("reviews.jsonl", Review),
     READINGS := Table("readings.jsonl", Reading),
-    HISTORY := Table("history.jsonl", PastReading, owner="reading"),
+    Table("history.jsonl", PastReading, owner="reading"),
     GOLD := Table("gold.jsonl", Gold, owner="review"),
     Table("exposures.jsonl", Exposure, owner="review"),
     SNAPSHOTS := Table("snapshots.jsonl", Snapshot),

@@ -132,13 +132,13 @@ def revoke_token(user: User, token_id: int) -> None:
 
 
 def user_with_token(secret: str) -> User | None:
-    token = ApiToken.objects.filter(digest=_digest(secret), user__is_active=True).select_related("user")
-    for found in token:
-        today = timezone.now().date()
-        if found.last_used_on != today:  # By the day, so that reading through the API hardly ever writes.
-            ApiToken.objects.filter(id=found.id).update(last_used_on=today)
-        return found.user
-    return None
+    tokens = ApiToken.objects.filter(digest=_digest(secret), user__is_active=True)
+    token = next(iter(tokens.select_related("user")), None)
+    if token is None:
+        return None
+    if token.last_used_on != (today := timezone.now().date()):  # By the day, so that reading hardly ever writes.
+        tokens.update(last_used_on=today)
+    return token.user
 
 
 def full_address(path: str, request: HttpRequest) -> str:

@@ -43,7 +43,7 @@ def export(request: Visit, project: Project) -> HttpResponseBase:
 @for_leads
 def contents(request: Visit, project: Project) -> HttpResponse:
     try:
-        options = ExportForm({"format": "jsonl"} if not request.GET else request.GET).options(project)
+        options = ExportForm(request.GET).options(project)
         context = {"options": options, "result": preview_export(project, options, request.user)}
     except ReaderlyError as error:
         return render(request, "data/export_contents.html", {"error": error})

@@ -136,7 +136,7 @@ def test_no_secret_leaves_and_no_account_is_opened(study):
     restored = restore_archive("a.zip", io.BytesIO(content), name="copy")
     [member] = [membership.user for membership in restored.project.memberships.all()]
     assert (member.username, member.is_admin, member.has_usable_password()) == ("ann", False, False)
-    assert "here already: bob, lea, cy" in restored.summary.notices[1]
+    assert [notice.partition(": ")[2] for notice in restored.summary.notices[1:]] == ["bob, lea, cy.", "lea, cy."]
 
 
 def test_opening_it_twice_doubles_nothing(study):
@@ -176,6 +176,7 @@ def test_a_faulty_archive_is_refused_whole(study, monkeypatch):
     ]
     files = [(edited(content, name, change), message) for name, change, message in faults]
     files += [(content[:-200], "damaged"), (b"text", "damaged"), (study.export("brat"), "no project archive")]
+    files += [(content[:-3] + b"\x7f" + content[-2:], "damaged")]
     counts = Project.objects.count(), User.objects.count()
     for file, message in files:
         with pytest.raises(BadFileError, match=message):

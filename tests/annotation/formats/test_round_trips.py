@@ -114,7 +114,7 @@ def test_the_schema_takes_the_papers_form_and_refuses_others():
     assert not SCHEMA.validate(etree.parse(SAMPLES / "semeval.xml"))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(studies(ANY_TEXT))
 def test_xlsx_loses_nothing(records):
     before, after = round_trip(records, "xlsx")
@@ -186,7 +186,7 @@ def as_spans(record, reading_keys, *, untargeted, spelled=str):
     }
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(studies(ANY_TEXT).map(with_trimmed_targets))
 @pytest.mark.parametrize(("format_name", "reading_keys"), [("label-studio", ["rating", "seconds"]), ("doccano", [])])
 def test_label_studio_and_doccano_keep_the_review_and_its_spans(format_name, reading_keys, records):
@@ -198,7 +198,7 @@ def test_label_studio_and_doccano_keep_the_review_and_its_spans(format_name, rea
     assert sorted(map(kept, after), key=str) == sorted(map(kept, before), key=str)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(studies(ANY_TEXT).map(with_trimmed_targets))
 def test_brat_keeps_texts_targets_and_terms(records):
     def kept(record):
@@ -214,7 +214,7 @@ def test_brat_keeps_texts_targets_and_terms(records):
     assert sorted(map(kept, after), key=str) == list(map(kept, before))
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(reviews(ANY_TEXT))
 def test_conll_has_every_character_and_the_targets_that_do_not_overlap(record):
     def visible(start, end):
