@@ -21,7 +21,8 @@ usage: readerly COMMAND [options]
   report          Write the HTML report, and its tables and charts
   freeze          Freeze a named snapshot of the readings
   evaluate        Cross-validate a model
-  predict         Classify new reviews with the current model
+  train           Retrain a project's models
+  predict         Give ratings and opinions for new reviews
   add_member      Add a person to a project
   invite          Print a link that lets a person choose a new password
   scheduler       Hand jobs to workers, where the processes are run by hand

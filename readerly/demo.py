@@ -32,7 +32,7 @@ def prepare() -> dict[str, str]:
     project = Project.objects.filter(slug__startswith=SLUG, memberships__user__username="demo-lead").first()
     if project is None:
         project = _create_study()
-        jobs.run_queued(project)  # The dashboard is full from the first visit.
+        jobs.run_queued(project, ["default"])  # The dashboard is full from the first visit.
     people = {label: accounts.get_or_create_user(f"demo-{label.lower()}") for label in ("Annotator", "Lead", "Admin")}
     accounts.set_role(project, people["Annotator"], Membership.Role.ANNOTATOR)
     accounts.set_role(project, people["Lead"], Membership.Role.LEAD)

@@ -98,9 +98,9 @@ def laid_out(block: Table | Chart, view: View, rows: Sequence[Row] = ()) -> dict
     return {"block": block, "header": list(zip(columns, lines[0][1], strict=True)), "lines": lines, "wide": block.wide}
 
 
-def files(view: View) -> Iterator[tuple[str, Callable[[], bytes | None]]]:
-    """Each table's and chart's file name, and a function that gives its content or None."""
-    for block in (block for page in PAGES.values() for block in page.blocks):
+def files(view: View, blocks: Sequence[Table | Chart] = ()) -> Iterator[tuple[str, Callable[[], bytes | None]]]:
+    """Each table's and chart's file name, and a function that gives its content or None. By default the dashboard's."""
+    for block in blocks or [block for page in PAGES.values() for block in page.blocks]:
         if isinstance(block, Chart):
             yield f"{block.name}.svg", partial(_chart_file, block, view)
         elif block.all_rows(view.report):

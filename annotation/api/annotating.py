@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from annotation.api.annotating_schema import Assignment, NextAssignment, SavedReading
 from annotation.api.responses import parse_body
 from annotation.models import Project, Reading
-from annotation.services import calibration, queue, readings
+from annotation.services import calibration, queue, readings, suggestions
 from annotation.services.access import project_for, signed_in
 from annotation.services.answers import Change
 from annotation.services.codebook import Codebook
@@ -60,7 +60,7 @@ def _feedback(project: Project, reading: Reading) -> dict[str, Any]:
 
 
 def _assignment(project: Project, reading: Reading) -> dict[str, Any]:
-    review = reading.review
+    review, suggestion = reading.review, suggestions.shown_with(project, reading)
     return {
         "key": reading.key,
         "text": review.text,
@@ -72,7 +72,7 @@ def _assignment(project: Project, reading: Reading) -> dict[str, Any]:
         "sections": review.sections,
         "meta": {key: review.meta[key] for key in project.shown_meta if key in review.meta},
         "reading": _answer(project, reading),
-    }
+    } | ({"suggestion": suggestion} if suggestion else {})
 
 
 def _answer(project: Project, reading: Reading) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from annotation.records import Opinion, Section, Span, State
+from annotation.records import Answer, Opinion, Section, Span, State
 
 
 class OwnAnswer(Struct):
@@ -27,6 +27,7 @@ class Assignment(Struct):
     sections: list[Section]
     meta: Annotated[dict[str, Any], Meta(description="Only what the lead chose to show.")]
     reading: OwnAnswer
+    suggestion: Annotated[Answer, Meta(description="A model's. With it, the reading is assisted.")] | UnsetType = UNSET
 
 
 class NextAssignment(Assignment):

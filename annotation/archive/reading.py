@@ -132,6 +132,7 @@ def _check_reviews_and_answers(archive: Archive) -> None:
         reviews[row.id] = record = ReviewRecord(id=row.external_id, **{name: getattr(row, name) for name in same})
         with _faults_at(place):
             check_review(record)
+    splits = {row.id: len(row.earlier_splits) for row in archive.rows[tables.REVIEWS]}
     review_of = {row.id: row.review_id for row in archive.rows[tables.READINGS]}
     for table in (table for table in tables.TABLES if issubclass(table.model, StoredAnswer)):
         for place, row in _placed(archive, table):
@@ -142,7 +143,9 @@ def _check_reviews_and_answers(archive: Archive) -> None:
                 if any(opinion.category not in categories for opinion in row.opinions or ()):
                     raise InvalidInputError("an opinion's category is not in the archive")
                 opinions = [opinion.named(categories[opinion.category]) for opinion in row.opinions or ()]
-                place_opinions(opinions, review.text, review.sentences or ())
+                # An offer's sentences are those of its own time, and it is not shown after a mending.
+                if table is not tables.OFFERS or row.split == splits[review_of[row.reading_id]]:
+                    place_opinions(opinions, review.text, review.sentences or ())
 
 
 def _check_snapshots(archive: Archive) -> None:

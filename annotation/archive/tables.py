@@ -16,6 +16,7 @@ from annotation.models import (
     Gold,
     Guidelines,
     Membership,
+    Offer,
     PastReading,
     Project,
     Reading,
@@ -50,14 +51,14 @@ class Table:
     file_name: str
     model: type[models.Model]
     owner: str = "project"  # The foreign key that leads toward the project.
+    left_behind: tuple[str, ...] = ()  # Columns that take their default on arrival.
 
     @cached_property
     def fields(self) -> list[models.Field]:
         """Without the keys to tables that stay behind."""
         known = {User, *(table.model for table in TABLES)}
-        return [
-            field for field in self.model._meta.concrete_fields if not field.is_relation or field.related_model in known
-        ]
+        fields = [field for field in self.model._meta.concrete_fields if field.name not in self.left_behind]
+        return [field for field in fields if not field.is_relation or field.related_model in known]
 
     @cached_property
     def row_type(self) -> type[Struct]:
@@ -66,7 +67,7 @@ class Table:
 
 
 # A table comes after those that it refers to.
-TABLES = (
+TABLES = [
     PROJECT := Table("project.jsonl", Project, owner=""),
     CATEGORIES := Table("categories.jsonl", Category),
     GUIDELINES := Table("guidelines.jsonl", Guidelines),
@@ -76,8 +77,9 @@ TABLES = (
     Table("history.jsonl", PastReading, owner="reading"),
     GOLD := Table("gold.jsonl", Gold, owner="review"),
     Table("exposures.jsonl", Exposure, owner="review"),
+    OFFERS := Table("offers.jsonl", Offer, owner="reading"),
     SNAPSHOTS := Table("snapshots.jsonl", Snapshot),
-)
+]
 
 # What the rest of the code takes for granted of these columns, beyond their field's type.
 _SHAPES: dict[str, Any] = {
@@ -103,6 +105,12 @@ _PLAIN_TYPES = {
     "DateTimeField": Annotated[datetime, Meta(tz=True)],
     "FloatField": float,
 }
+
+
+def register(table: Table, **shapes: Any) -> None:
+    """For the tables of apps that this one does not know, with the shapes of their JSON columns."""
+    TABLES.append(table)
+    _SHAPES.update(shapes)
 
 
 def _shape(field: models.Field) -> Any:

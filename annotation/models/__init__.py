@@ -5,6 +5,7 @@ from annotation.models.projects import Category, Guidelines, Membership, Project
 from annotation.models.readings import Exposure, Gold, PastReading, Reading
 from annotation.models.reviews import Amendment, Review
 from annotation.models.snapshots import Snapshot
+from annotation.models.suggestions import Offer, Suggestion
 
 __all__ = [
     "Amendment",
@@ -17,10 +18,12 @@ __all__ = [
     "Job",
     "Link",
     "Membership",
+    "Offer",
     "PastReading",
     "Project",
     "Reading",
     "Review",
     "Snapshot",
+    "Suggestion",
     "User",
 ]

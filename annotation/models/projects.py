@@ -37,6 +37,12 @@ class Project(models.Model):
     check_percent = models.PositiveSmallIntegerField(default=0)
     repeat_percent = models.PositiveSmallIntegerField(default=0)
 
+    suggests = models.BooleanField(default=False)
+    unaided_percent = models.PositiveSmallIntegerField(
+        default=30, validators=[MinValueValidator(10), MaxValueValidator(90)]
+    )
+    uncertain_first = models.BooleanField(default=False)
+
     rates = models.BooleanField(default=True)
     scale_low = models.PositiveSmallIntegerField(default=DEFAULT_SCALE.low)
     scale_high = models.PositiveSmallIntegerField(default=DEFAULT_SCALE.high)

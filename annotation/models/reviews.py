@@ -21,10 +21,11 @@ class Review(models.Model):
     writer_low = models.FloatField(null=True)
     writer_high = models.FloatField(null=True)
 
-    # The queue's order: most slots taken first, then shuffled. A slot is a counting reading or a lease.
+    # The queue's order: most slots taken, highest priority, shuffled. A slot is a counting reading or a lease.
     slots_taken = models.PositiveIntegerField(default=0)
     slots_wanted = models.PositiveIntegerField()  # Set by annotation.services.assignment.
     is_practice = models.BooleanField(default=False)
+    priority = models.PositiveSmallIntegerField(default=0)  # Set by annotation.services.suggestions.
     shuffle = models.IntegerField()
 
     meta = DocumentField(default=dict)
@@ -41,7 +42,9 @@ class Review(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["project", "-slots_taken", "shuffle"], condition=HAS_FREE_SLOT, name="review_queue"),
+            models.Index(
+                fields=["project", "-slots_taken", "-priority", "shuffle"], condition=HAS_FREE_SLOT, name="review_queue"
+            ),
             models.Index(fields=["project", "slots_wanted", "slots_taken"], name="review_progress"),
             models.Index(fields=["project"], condition=Q(is_practice=True), name="review_for_practice"),
         ]

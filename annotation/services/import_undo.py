@@ -11,8 +11,8 @@ from django.utils.translation import gettext
 
 from annotation import database
 from annotation.errors import ConflictError
-from annotation.models import Amendment, Gold, Import, PastReading, Project, Reading, Review, User
-from annotation.services import assignment, import_storage, jobs, projects
+from annotation.models import Amendment, Gold, Import, Offer, PastReading, Project, Reading, Review, User
+from annotation.services import assignment, import_storage, jobs, projects, suggestions
 from annotation.services.locks import announce_change, announce_edition, lock_project
 
 
@@ -162,6 +162,7 @@ def _revert_side_effects(project: Project, log: Import) -> Project:
         settings["polarities"] = kept
     unused = project.categories.filter(id__in=effects.categories, merged=None).exclude(id__in=categories)
     if unused.delete()[0]:
+        suggestions.forget(project)
         announce_edition(project)
     for user in User.objects.filter(id__in=effects.users, is_admin=False, memberships=None, links=None, tokens=None):
         if not user.has_usable_password():
@@ -177,6 +178,7 @@ def _labels_in_use(project: Project, log: Import) -> tuple[set[int], set[str]]:
         Reading.objects.filter(project=project).exclude(earlier),
         Gold.with_hidden.filter(review__project=project),
         PastReading.objects.filter(reading__project=project),
+        Offer.objects.filter(reading__project=project),
     ]
     labels = {
         (category, polarity)

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -154,10 +154,11 @@ def run(job_id: int) -> None:
     _finish(job, error, timedelta(seconds=time.monotonic() - started))
 
 
-def run_queued(project: Project) -> None:
+def run_queued(project: Project, queues: Sequence[str] = QUEUES) -> None:
     """Do the project's waiting jobs in this process."""
-    for job_id in list(project.jobs.filter(state=Job.State.QUEUED).values_list("id", flat=True)):
-        run(job_id)
+    for job_id, kind in list(project.jobs.filter(state=Job.State.QUEUED).values_list("id", "kind")):
+        if _kinds[kind].queue in queues:
+            run(job_id)
 
 
 @transaction.atomic

@@ -9,6 +9,8 @@ from django.utils import timezone
 from annotation.models import Project, Reading, Review, User
 from annotation.services.slots import HOLDS_SLOT
 
+# Fullest first, so that agreement appears early. Last shuffled, since files often come sorted by stars.
+QUEUE_ORDER = ("-slots_taken", "-priority", "shuffle")
 CANDIDATES = 12
 # Pairs are balanced over a person's latest readings, so the cost does not grow with the study.
 WINDOW = 200
@@ -18,8 +20,7 @@ AT_WORK_WITHIN = timedelta(minutes=30)
 
 
 def choose(project: Project, user: User, open_reviews: QuerySet[Review]) -> Review | None:
-    # Fullest first, so that agreement appears early. Then shuffled, since files often come sorted by stars.
-    rows = list(open_reviews.order_by("-slots_taken", "shuffle").values_list("id", "slots_taken")[:CANDIDATES])
+    rows = list(open_reviews.order_by(*QUEUE_ORDER).values_list("id", "slots_taken")[:CANDIDATES])
     if not rows:
         return None
     begun = [review for review, taken in rows if taken]

@@ -13,7 +13,7 @@ from annotation.languages import clean_language
 from annotation.models import Gold, Guidelines, PastReading, Project
 from annotation.names import clean_name, refuse_repeats
 from annotation.presets import Preset
-from annotation.services import assignment, categories
+from annotation.services import assignment, categories, suggestions
 from annotation.services.locks import announce_change, announce_edition, lock_project
 
 MAX_POLARITIES = 12
@@ -59,7 +59,7 @@ def create_project(*, slug: str, name: str, preset: Preset, **settings: Any) -> 
 @transaction.atomic
 def update_project(project: Project, **settings: Any) -> Project:
     project = lock_project(project.id)
-    old_scale, old_polarities = project.scale, project.polarities
+    old_scale, old_polarities, old_order = project.scale, project.polarities, project.uncertain_first
     for name, value in settings.items():
         setattr(project, name, value)
     if project.scale != old_scale and has_ratings(project):
@@ -67,6 +67,8 @@ def update_project(project: Project, **settings: Any) -> Project:
     _validate_and_save(project)
     if project.polarities != old_polarities:
         categories.free_reserved_keys(project)
+    if project.uncertain_first != old_order:
+        suggestions.forget(project)  # A worker makes them again, with priorities or without.
     assignment.apply(project)
     announce_edition(project)
     announce_change(project)

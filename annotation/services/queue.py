@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from annotation.errors import ConflictError
 from annotation.models import Project, Reading, Review, User
 from annotation.models.reviews import HAS_FREE_SLOT
-from annotation.services import calibration, categories, pairing, slots
+from annotation.services import calibration, categories, pairing, slots, suggestions
 from annotation.services.locks import lock_project
 
 # Not begun, and its lease has run out or was never taken.
@@ -44,7 +44,10 @@ def next_readings(project: Project, user: User, count: int = 1) -> list[Reading]
         reading.prefetched = ahead and reading.version == 0
         slots.hold(project, reading, ahead=reading.prefetched)
         reading.key = reading.key or new_key()
-        reading.save(update_fields=["lease_until", "prefetched", "key"] if reading.id else None)
+        is_new = reading.id is None
+        reading.save(update_fields=None if is_new else ["lease_until", "prefetched", "key"])
+        if is_new:
+            suggestions.offer(project, reading)
         given.append(reading)
     return given
 

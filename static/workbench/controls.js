@@ -12,7 +12,7 @@ export function wireControls(bench, isEditable, own) {
     undo: () => bench.editor.undo(),
     redo: () => bench.editor.redo(),
     finish: () => bench.editor.select(null),
-    remove: () => bench.editor.open && bench.editor.remove(bench.editor.state.open),
+    remove: () => (bench.editor.open ? bench.editor.remove(bench.editor.state.open) : own.whileEditing.dismiss?.()),
     retarget: () => bench.editor.startRetargeting(),
     dropTarget: () => bench.editor.dropTarget(),
     sameTarget: () => bench.editor.addOnSameTarget(),

@@ -30,7 +30,7 @@ export class Editor {
       isNew: false, // A new opinion closes by itself once it has everything.
       floating: false, // Its sentence is a guess until it has a term.
       retargeting: false,
-      settled: 0, // In adjudication, how many disputes are decided. It is here so that undo covers it.
+      settled: 0, // How many disputes or suggestions are decided. It is here so that undo covers it.
     });
     // Work that was kept in the browser can be older than a mended split.
     for (const opinion of this.state.opinions) if (opinion.target) opinion.sentence = text.sentenceAt(opinion.target[0]);
@@ -104,12 +104,12 @@ export class Editor {
     });
   }
 
-  /** Decides a dispute, by taking this opinion or none. */
-  settle(opinion) {
+  /** Decides a dispute or a suggestion, by taking this opinion or none. */
+  settle(opinion, settled = this.state.settled + 1) {
     this.#change((state) => {
       this.#close();
       if (opinion) state.latest = state.opinions.push(structuredClone(opinion)) - 1;
-      state.settled++;
+      state.settled = settled;
     });
   }
 

@@ -2,7 +2,7 @@ export const DOUBLE_PRESS_MS = 400;
 
 const SYMBOLS = {
   "?": "keys", "/": "findCategory", "=": "sameTarget", ",": "retarget", ".": "characters",
-  "<": "back", ">": "skip", "*": "note",
+  "<": "back", ">": "skip", "*": "note", ";": "accept", "+": "accept",
   Escape: "finish", Delete: "remove", Backspace: "remove",
   // annotation/shortcuts.py keeps categories off these two.
   g: "guidelines", x: "withoutTarget",

@@ -33,6 +33,8 @@ const actions = wireControls(bench, () => session.isEditable, {
   always: { back: () => session.back() },
   whileEditing: {
     submit: () => session.submit(),
+    accept: () => bench.editor.open || session.suggestions.accept(),
+    dismiss: () => session.suggestions.dismiss(),
     skip: () => session.current.reading.state !== "submitted" && ask("skip", (reason) => session.skip(reason)),
     note: () => ask("note", (note) => bench.editor.setNote(note)),
   },

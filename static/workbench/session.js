@@ -6,6 +6,7 @@ import { showFeedback } from "./feedback.js";
 import { DOUBLE_PRESS_MS } from "./keyboard.js";
 import { Outbox } from "./outbox.js";
 import { drawStatus } from "./status.js";
+import { Suggestions } from "./suggestions.js";
 import { ReviewText } from "./text.js";
 import { Workbench } from "./workbench.js";
 
@@ -17,7 +18,8 @@ export class Session {
   constructor(settings, onRate) {
     this.settings = settings;
     this.clock = new Clock();
-    this.bench = new Workbench(settings, { onEdit: () => this.#edited(), onRate });
+    this.bench = new Workbench(settings, { onEdit: () => this.#edited(), onDraw: () => this.suggestions.draw(), onRate });
+    this.suggestions = new Suggestions(this.bench);
     this.outbox = new Outbox(settings, {
       onStatus: () => drawStatus(this),
       onSaved: (...saved) => this.#saved(...saved),
@@ -216,13 +218,14 @@ export class Session {
     this.#setHandedIn(false);
     this.#drawLabels();
     this.clock.start(work.seconds ?? 0);
+    this.suggestions.offer(assignment.suggestion);
     this.bench.show(assignment, work);
     drawStatus(this);
   }
 
   #showInterlude(message) {
     this.current = this.upcoming = null;
-    byId("sheet").hidden = byId("dock").hidden = true;
+    byId("sheet").hidden = byId("dock").hidden = byId("suggestion").hidden = true;
     const back = this.trail.length > 0 && element("button", { onclick: () => this.back() }, gettext("Back to your last reading"));
     byId("interlude").replaceChildren(message, " ", back || "");
     byId("interlude").hidden = false;

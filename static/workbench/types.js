@@ -6,7 +6,7 @@
  * @typedef {Answer & {state: "draft" | "submitted" | "skipped", seconds: ?number}} Work
  * @typedef {{key: string, text: string, language: string, sentences: Span[], sections: {name: string, span: Span}[],
  *            meta: Object, reading: Work & {version: number}, split: number, edition: number, practice: boolean,
- *            upcoming?: ?Assignment}} Assignment
+ *            suggestion?: {rating: ?number, opinions: ?Opinion[]}, upcoming?: ?Assignment}} Assignment
  * @typedef {{name: string, key: string, description?: string}} Label
  * @typedef {{api: string, signIn: string, storagePrefix: string, scale: ?number[], marksOpinions: boolean, marksTerms: boolean,
  *            categories: Label[], polarities: Label[], requires: string[], edition: number, guidelines: number,

@@ -8,6 +8,8 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from annotation.models import ApiToken, Reading
 from annotation.services import accounts, jobs, projects, snapshots
+from models_ml.services import comparing
+from models_ml.services import settings as training
 from tests.support.study import BED, BED_REVIEW
 
 ROLES = ["anonymous", "outsider", "annotator", "lead", "admin"]
@@ -19,7 +21,8 @@ LOWEST_ROLE = {
     "upload upload-faults "
     "settings assignment categories merge guidelines api-agreement models-panel details figure report download "
     "snapshot-download adjudication adjudicate adjudicate-first adjudicate-after api-gold "
-    "export-contents archive",
+    "export-contents archive models model-control model-try model-versions model-tables model-download model-errors "
+    "model-disputes model-suggestions model-settings model-lexicon",
     "admin": "new-project accounts account open-archive",
 }
 LOWEST_ROLE_IN_API = {
@@ -29,9 +32,13 @@ LOWEST_ROLE_IN_API = {
     "lead": "api-category api-snapshots api-progress api-members api-member api-member-invitation api-reviews "
     "api-send-back api-review api-sentences api-readings api-history api-reply api-restore api-export "
     "api-export-contents api-jobs api-job api-gold-list api-gold-queue api-consensus api-archive "
-    "api-imports api-import api-import-faults api-import-preview api-import-start api-import-stop api-import-undo",
+    "api-imports api-import api-import-faults api-import-preview api-import-start api-import-stop api-import-undo "
+    "api-models api-training api-training-settings api-versions api-use-version api-lexicon api-model-tables "
+    "api-errors api-disputes api-predict",
     "admin": "api-accounts api-account api-account-invitation api-open-archive",
 }
+SCORE = {"value": 0.5, "low": None, "high": None, "n": 2, "undefined": None}
+CURVE = {"points": [{"reviews": 2, "score": SCORE}], "last_doubling": SCORE, "verdict": "unclear"}
 SECRETS = ["7.25", "secret-meta", "secret-id", "other-reader", "secret note", "31337", '"polarity":"negative"']
 
 
@@ -66,11 +73,15 @@ def visit_everything(study, client, key="none"):
     frozen = snapshots.freeze(study.project, "v1")
     jobs.run_queued(study.project)
     values |= {"import_id": study.project.imports.get().id}
-    values |= {"page": "opinions", "name": "report.html", "snapshot_id": frozen.id}
+    values |= {"page": "opinions", "snapshot_id": frozen.id}
     values |= {"review_number": reading.review_id, "reading_number": reading.id, "kind": "agreement"}
     values |= {"category_id": study.project.categories.earliest("id").id, "token_id": own_token(client)}
     values |= {"import_id": study.project.imports.create(file_names=["a.csv"], state="failed").id}
+    values |= {"model": "nb", "language": "en"}
+    comparing.compute_tables(study.project)
+    training.update_state(study.project, tables=training.stored_tables(study.project) | {"curves": {"nb": CURVE}})
     for name, parameters in sorted(routes(), key=lambda route: route[0] == "sign-out"):
+        values["name"] = "nb-learning-curve.svg" if name == "model-download" else "report.html"
         url = reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
         responses = [client.get(url), client.post(url), client.put(url, {}, content_type="application/json")]
         if name.startswith("api-"):

@@ -14,11 +14,13 @@ from annotation.archive import reading, tables
 from annotation.archive.restoring import restore_archive
 from annotation.archive.writing import write_archive
 from annotation.errors import BadFileError, ConflictError
-from annotation.models import ApiToken, Gold, Project, Reading, User
+from annotation.formats.sources import Source
+from annotation.models import ApiToken, Gold, Offer, Project, Reading, User
 from annotation.services import accounts, categories, gold, jobs, projects, snapshots
+from models_ml.services import settings as training
 from tests.support.study import BED, BED_REVIEW, Study, unzipped
 
-DERIVED = "Job Suggestion StoredReport ReportRow Selection SnapshotReport"
+DERIVED = "Job Suggestion StoredReport ReportRow Selection SnapshotReport Version TrainingState Errand"
 OF_THE_INSTALLATION = "User Link ApiToken Import Amendment"
 
 
@@ -45,6 +47,9 @@ def study(make_study):
     projects.set_guidelines(study.project, "Be fair.")
     categories.merge(study.project, *study.project.categories.values_list("id", flat=True))
     cy = study.person("cy")
+    Offer.objects.create(reading=Reading.objects.latest("id"), rating=3, opinions=[], split=0, shown=True)
+    training.change_settings(study.project, None, recipe="published")
+    training.upload_lexicon(study.project, "en", Source("own.csv", b"good,1\nbad,-1"))
     cy.put(cy.next(), state="draft", rating=1)
     return study
 
@@ -76,7 +81,9 @@ def edited(content, file_name, change):
 
 
 def test_every_table_travels_or_is_known_to_stay():
-    ours = {m.__name__ for app in ("annotation", "analytics") for m in apps.get_app_config(app).get_models()}
+    ours = {
+        m.__name__ for app in ("annotation", "analytics", "models_ml") for m in apps.get_app_config(app).get_models()
+    }
     travelling = {table.model.__name__ for table in tables.TABLES}
     assert ours - travelling - {*DERIVED.split(), *OF_THE_INSTALLATION.split()} == set()
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,15 @@ def require(names, package, folders=()):
     for name in names:
         if found := shutil.which(name, path=path):
             return found
-    message = f"{names[0]} is not installed: install the package {package}"
+    return _missing(f"{names[0]} is not installed: install the package {package}")
+
+
+def require_module(name):
+    if find_spec(name) is None:
+        _missing(f"{name} is not installed: docs/models.md says how to get it")
+
+
+def _missing(message):
     if os.environ.get("CI") == "true":
         pytest.fail(message)
     pytest.skip(message)

@@ -63,7 +63,7 @@ def test_the_demo_is_full_has_work_left_and_its_links_end_with_it(installation):
         dashboard = lead.get(f"{server.address}/projects/sample/").text
         assert "model-a – model-b" in dashboard
         assert "model-labelled" in dashboard
-        assert "Majority class" in lead.get(f"{server.address}/projects/sample/models/panel/").text
+        eventually(lambda: "Version 1" in lead.get(f"{server.address}/projects/sample/models/").text)
         annotator.get(server.links["Annotator"])
         assert '"left": 18' in annotator.get(f"{server.address}/projects/sample/annotate/").text
         assert "New project" in requests.Session().get(server.links["Admin"]).text

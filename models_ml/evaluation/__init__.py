@@ -1,0 +1,1 @@
+"""Scoring models on reviews that they have not seen."""

@@ -1,0 +1,129 @@
+"""Maks and Vossen's question: whose ratings do the lexicon and naive Bayes fit best, and whose teach best?"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from analytics.measures.statistic import Statistic
+from annotation.names import WRITER, name_key
+from models_ml.catalogue import CONSENSUS
+from models_ml.classifiers.classes import Majority
+from models_ml.classifiers.learner import Learner
+from models_ml.classifiers.lexicon import VoteFlip
+from models_ml.classifiers.naive_bayes import NaiveBayes
+from models_ml.evaluation.configurations import Row, lacking_lexicon, strong_part, tie_share
+from models_ml.evaluation.significance import chi_square, mcnemar
+from models_ml.evaluation.trials import Experiment, Trial
+from models_ml.examples import Example
+from models_ml.progress import SILENT, Progress
+from models_ml.questions import TooLittleDataError, rating_question
+from models_ml.text.documents import Place
+from models_ml.text.toolkit import Toolkit
+
+READERS_CROSSED = 5
+
+
+def compare_sources(examples: Sequence[Example], toolkit: Toolkit, progress: Progress = SILENT) -> dict[str, Any]:
+    sources = _Sources(examples, toolkit)
+    readers = sorted(
+        set(sources.rated) - {CONSENSUS, WRITER}, key=lambda name: (-len(sources.rated[name]), name_key(name))
+    )
+    rows, tests, too_few = [], [], []
+    for source, _ in progress.part(0, 0.7).each([CONSENSUS, *readers]):
+        if paired := sources.experiments(source, WRITER):
+            own, writers = (sources.trials(experiment) for experiment in paired)
+            if source == CONSENSUS:
+                rows.append(_row(WRITER, paired[1], writers))
+            rows.append(_row(source, paired[0], own))
+            tests += _tests(source, own, writers)
+        elif alone := sources.experiments(source):
+            rows.append(_row(source, alone[0], sources.trials(alone[0])))
+        else:
+            too_few.append(source)
+    crossed = [row["source"] for row in rows][: 2 + READERS_CROSSED]
+    pairs = [(trained, tested) for trained in crossed for tested in crossed] if len(crossed) > 1 else []
+    crossings = [row for pair, _ in progress.part(0.7, 1).each(pairs) if (row := sources.crossing(*pair))]
+    return {"rows": rows, "against_writer": tests, "crossed": crossings, "too_few": too_few}
+
+
+class _Sources:
+    def __init__(self, examples: Sequence[Example], toolkit: Toolkit) -> None:
+        self.rated: dict[str, list[Example]] = defaultdict(list)
+        read = [example for example in examples if example.ratings() and not example.was_suggested]
+        for example in read:
+            for source in (CONSENSUS, WRITER, *(reading.annotator for reading in example.readings)):
+                if example.rating_class(source):
+                    self.rated[source].append(example)
+        self._toolkit, self._rows = toolkit, {example: row for row, example in enumerate(read)}
+        self._learners: dict[str, Learner] = {
+            "majority": Majority(toolkit),
+            "lexicon": VoteFlip(toolkit),
+            "nb": _ClassesOnly(toolkit),
+        }
+        places = [Place(example.document.whole) for example in read]
+        self._features = {name: learner.features(places, SILENT) for name, learner in self._learners.items()}
+
+    def experiments(self, *sources: str) -> list[Experiment]:
+        """One for each source, on the reviews that all of them class and on the same folds. Empty if those are few."""
+        shared = [example for example in self.rated[sources[0]] if all(map(example.rating_class, sources[1:]))]
+        try:
+            each = [Experiment.cross_validating(rating_question(source), shared) for source in sources]
+        except TooLittleDataError:
+            return []
+        return [replace(experiment, splits=each[0].splits) for experiment in each]
+
+    def trials(self, experiment: Experiment) -> dict[str, Trial | str]:
+        """The lexicon's is a reason, where there is none."""
+        trials: dict[str, Trial | str] = {name: self._run(name, experiment) for name in self._learners}
+        return trials | ({"lexicon": reason} if (reason := lacking_lexicon(experiment, self._toolkit)) else {})
+
+    def crossing(self, trained: str, tested: str) -> Row | None:
+        """Naive Bayes learns one source's labels and is scored on another's, beside learning that other's own."""
+        # The folds of the first table, where the writer is one of the two.
+        first, second = sorted([trained, tested], key=lambda source: (source == WRITER, source))
+        if not (pair := self.experiments(first, second)):
+            return None
+        teaching, judging = pair if first == trained else pair[::-1]
+        guesses = [guess for _, guess in self._run("nb", teaching).guesses]
+        across = Trial(judging.question, list(zip(judging.cases, guesses, strict=True)))
+        return {"trained": trained, "tested": tested, "accuracy": across.score()} | (
+            {"against_own": across.gain_over(self._run("nb", judging)) if trained != tested else None}
+        )
+
+    def _run(self, name: str, experiment: Experiment) -> Trial:
+        rows = np.array([self._rows[case.example] for case in experiment.cases])
+        return experiment.run(self._learners[name], features=self._features[name][rows])
+
+
+class _ClassesOnly(NaiveBayes):
+    def fit(self, features: Any, labels: Sequence[str]) -> Any:
+        return super().fit(features, list(map(str, labels)))  # Without their ratings, which nothing here needs.
+
+
+def _row(source: str, experiment: Experiment, trials: dict[str, Trial | str]) -> Row:
+    row: Row = {"source": source, "n": len(experiment.cases)}
+    for name, trial in trials.items():
+        if isinstance(trial, str):
+            row[name] = dict.fromkeys(("all", "strong", "tied"), Statistic(None, undefined=trial))
+        else:
+            row[name] = {"all": trial.score(), "strong": strong_part(trial).score()}
+            row[name] |= {"tied": tie_share(trial)} if name == "lexicon" else {}
+    return row
+
+
+def _tests(source: str, own: dict[str, Trial | str], writers: dict[str, Trial | str]) -> list[Row]:
+    rows = []
+    for model in ("lexicon", "nb"):
+        first, second = own[model], writers[model]
+        if isinstance(first, str) or isinstance(second, str):
+            continue
+        strong = [case.example for case, _ in strong_part(first).guesses if case.example.is_strong(WRITER)]
+        for reviews, (a, b) in {"all": (first, second), "strong": (first.only(strong), second.only(strong))}.items():
+            rows.append(
+                {"source": source, "model": model, "reviews": reviews, "own": a.score(), "writer": b.score()}
+                | {"mcnemar": mcnemar(a.rights(), b.rights()), "chi_square": chi_square(a.rights(), b.rights())}
+            )
+    return rows

@@ -1,0 +1,1 @@
+"""What ties the models to projects: storage, jobs and the rules for both."""

@@ -1,0 +1,1 @@
+"""A review as words, lemmas, tags, polarities and vectors. Nothing here is learned from labels."""
