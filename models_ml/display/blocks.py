@@ -13,7 +13,7 @@ from analytics.display.svg import Mark, Query
 from models_ml import catalogue
 from models_ml.display import names
 
-_FOLDS = _("Cross-validated on the same folds. The difference is paired, so an interval without 0 is a real one.")
+_FOLDS = _("Cross-validated on the same folds. A difference whose interval leaves out 0 is unlikely to be chance.")
 _VERDICTS = {
     "rising": _("More annotation should pay: the last doubling of the training reviews brought %(gain)s."),
     "flat": _("More annotation will hardly help this model: the last doubling brought %(gain)s."),
@@ -23,7 +23,7 @@ _SWAY = {
     "same_rating": (_("Gave the suggested rating"), numbers.fine_percent),
     "rating_gap": (_("Distance from the suggested rating"), numbers.decimal),
     "same_opinions": (_("F1 of their opinions with the suggested ones"), numbers.fine_percent),
-    "seconds": (_("Seconds for a reading"), numbers.count),
+    "seconds": (_("Seconds for a reading"), numbers.decimal),
 }
 
 
@@ -118,20 +118,6 @@ AGAINST_WRITER = Table(
     _no_link,
     _("Both sides have the same reviews and folds. McNemar's exact test uses that; the paper's chi-square does not."),
 )
-CROSSED = Table(
-    "trained-on-one-tested-on-another",
-    _("Naive Bayes trained on one source and tested on another"),
-    partial(_of_sources, "crossed"),
-    [
-        _source(_("Trained on"), "trained"),
-        _source(_("Tested on"), "tested"),
-        Column(_("Reviews"), "accuracy.n", numbers.count),
-        _share(_("Accuracy"), "accuracy"),
-        Column(_("Points from training on the tested source"), "against_own", numbers.points),
-    ],
-    _no_link,
-    _("Cross-validated on the reviews that both have. Of the readers, the five with most reviews are listed."),
-)
 RATING_CONFIGURATIONS = Table(
     "rating-models",
     _("The default and the published rating model"),
@@ -166,9 +152,24 @@ SWEEP = Table(
 )
 
 
+def _crossed(report: Report) -> Table:
+    def tested_on(source: str) -> Column:
+        return _share(gettext("Tested on %(source)s") % {"source": names.source(source)}, lambda r: r["tested"][source])
+
+    rows = partial(_of_sources, "crossed")
+    return Table(
+        "trained-on-one-tested-on-another",
+        _("Naive Bayes trained on one source and tested on another"),
+        rows,
+        [_source(_("Trained on"), "trained"), *(tested_on(row["trained"]) for row in rows(report))],
+        _no_link,
+        _("Cross-validated on the reviews that both have. Of the readers, the five with most reviews are listed."),
+    )
+
+
 def blocks_of(page: str, report: Report) -> list[Table | Chart]:
     if page == "ratings":
-        return [RATING_CONFIGURATIONS, _learning(catalogue.RATING, report), SOURCES, AGAINST_WRITER, CROSSED]
+        return [RATING_CONFIGURATIONS, _learning(catalogue.RATING, report), SOURCES, AGAINST_WRITER, _crossed(report)]
     return [ABLATION, _learning(catalogue.TARGETS, report), _learning(catalogue.POLARITY, report), SWEEP]
 
 

@@ -16,12 +16,12 @@ TITLES = {
     catalogue.UNTARGETED: _("Opinions without a target"),
 }
 MEASURES = {
-    catalogue.RATING: _("Accuracy on negative or positive"),
-    catalogue.TARGETS: _("F1 on exact spans"),
-    catalogue.POLARITY: _("Accuracy, given the opinion"),
-    catalogue.CATEGORY: _("Accuracy, given the target"),
-    catalogue.TERMS: _("F1 on exact spans"),
-    catalogue.UNTARGETED: _("F1 on sentence and category"),
+    catalogue.RATING: _("Naive Bayes family: accuracy on two classes"),
+    catalogue.TARGETS: _("CRF: F1 on exact spans"),
+    catalogue.POLARITY: _("Logistic: accuracy, given the opinion"),
+    catalogue.CATEGORY: _("Logistic: accuracy, given the target"),
+    catalogue.TERMS: _("CRF: F1 on exact spans"),
+    catalogue.UNTARGETED: _("Logistic: F1 on sentence and category"),
 }
 
 

@@ -92,19 +92,17 @@ def _naive_bayes_rows(experiment: Experiment, toolkit: Toolkit, default: Trial, 
 
 
 def _ablation_rows(experiment: Experiment, toolkit: Toolkit, default: Trial, progress: Progress) -> Iterator[Row]:
-    untagged = sorted({case.example.document.language for case in experiment.cases} - set(toolkit.taggers))
-    reason = f"no POS tagger is installed for {', '.join(untagged)}"
+    languages = {case.example.document.language for case in experiment.cases}
+    untagged = languages - set(toolkit.taggers)
+    reason = f"no POS tagger is installed for {', '.join(sorted(untagged))}"
     for groups, part in progress.each(_ABLATION):
-        name = " + ".join(groups)
-        if untagged and groups[-1] == POS:
-            yield {"name": name} | dict.fromkeys(("f1", "precision", "recall"), Statistic(None, undefined=reason))
-        elif untagged and POS in groups:
-            others = [group for group in groups if group != POS]
-            yield row_of(
-                f"{' + '.join(others)} ({reason})", experiment.run(PublishedCrf(toolkit, others), part), default
-            )
-        else:
-            yield row_of(name, experiment.run(PublishedCrf(toolkit, groups), part), default)
+        if untagged == languages and groups[-1] == POS:
+            undefined = Statistic(None, undefined=reason)
+            yield {"name": " + ".join(groups)} | dict.fromkeys(("f1", "precision", "recall"), undefined)
+            continue
+        name = " + ".join(group for group in groups if group != POS or untagged != languages)
+        name += f" ({reason})" if untagged and POS in groups else ""
+        yield row_of(name, experiment.run(PublishedCrf(toolkit, groups), part), default)
 
 
 def _threshold_rows(experiment: Experiment, toolkit: Toolkit, default: Trial, progress: Progress) -> Iterator[Row]:

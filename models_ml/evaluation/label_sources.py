@@ -43,9 +43,11 @@ def compare_sources(examples: Sequence[Example], toolkit: Toolkit, progress: Pro
             rows.append(_row(source, alone[0], sources.trials(alone[0])))
         else:
             too_few.append(source)
-    crossed = [row["source"] for row in rows][: 2 + READERS_CROSSED]
-    pairs = [(trained, tested) for trained in crossed for tested in crossed] if len(crossed) > 1 else []
-    crossings = [row for pair, _ in progress.part(0.7, 1).each(pairs) if (row := sources.crossing(*pair))]
+    own_scores = {row["source"]: row["nb"]["all"] for row in rows[: 2 + READERS_CROSSED]}
+    crossings = [
+        {"trained": trained, "tested": {t: own if t == trained else sources.crossing(trained, t) for t in own_scores}}
+        for (trained, own), _ in progress.part(0.7, 1).each(list(own_scores.items()) if len(own_scores) > 1 else [])
+    ]
     return {"rows": rows, "against_writer": tests, "crossed": crossings, "too_few": too_few}
 
 
@@ -80,18 +82,15 @@ class _Sources:
         trials: dict[str, Trial | str] = {name: self._run(name, experiment) for name in self._learners}
         return trials | ({"lexicon": reason} if (reason := lacking_lexicon(experiment, self._toolkit)) else {})
 
-    def crossing(self, trained: str, tested: str) -> Row | None:
-        """Naive Bayes learns one source's labels and is scored on another's, beside learning that other's own."""
-        # The folds of the first table, where the writer is one of the two.
+    def crossing(self, trained: str, tested: str) -> Statistic:
+        """Naive Bayes learns one source's labels, and is scored on another's."""
+        # The same folds both ways round, and those of the first table where the writer is one of the two.
         first, second = sorted([trained, tested], key=lambda source: (source == WRITER, source))
         if not (pair := self.experiments(first, second)):
-            return None
+            return Statistic(None, undefined="too few shared reviews")
         teaching, judging = pair if first == trained else pair[::-1]
         guesses = [guess for _, guess in self._run("nb", teaching).guesses]
-        across = Trial(judging.question, list(zip(judging.cases, guesses, strict=True)))
-        return {"trained": trained, "tested": tested, "accuracy": across.score()} | (
-            {"against_own": across.gain_over(self._run("nb", judging)) if trained != tested else None}
-        )
+        return Trial(judging.question, list(zip(judging.cases, guesses, strict=True))).score()
 
     def _run(self, name: str, experiment: Experiment) -> Trial:
         rows = np.array([self._rows[case.example] for case in experiment.cases])

@@ -39,7 +39,7 @@ def sway(responses: Iterable[Response]) -> list[dict[str, Any]]:
             "measure": measure,
             "shown": _figure(values[:, index, 1], shown),
             "withheld": _figure(values[:, index, 0], withheld),
-            "difference": _figure(values[:, index, 1] - values[:, index, 0], min(shown, withheld) and shown + withheld),
+            "difference": _figure(values[:, index, 1] - values[:, index, 0], shown, withheld),
         }
         for index, (measure, (withheld, shown)) in enumerate(zip(MEASURES, readings, strict=True))
         if shown or withheld
@@ -64,7 +64,8 @@ def _identities(opinions: list[Opinion]) -> set[tuple[Any, ...]]:
     return {(opinion.target or opinion.sentence, opinion.category, opinion.polarity) for opinion in opinions}
 
 
-def _figure(values: Any, readings: int) -> Statistic:
-    if not readings:
+def _figure(values: Any, *groups: int) -> Statistic:
+    """With the number of readings in each group that it rests on."""
+    if not all(groups):
         return Statistic(None, undefined="no such readings yet")
-    return statistic(values if readings >= MIN_REVIEWS_FOR_INTERVAL else values[:1], readings, "no opinions")
+    return statistic(values if min(groups) >= MIN_REVIEWS_FOR_INTERVAL else values[:1], sum(groups), "no opinions")

@@ -43,6 +43,7 @@ def _shown(mistake: dict[str, Any], review: Review) -> dict[str, Any]:
         "review": review,
         "pieces": pieces(review.text, (start, shown_end), [(mark[0], mark[1]) for mark in marks]),
         "is_cut": shown_end < end,
+        "confidence": min(mistake["confidence"], 0.99),  # Rounding must not make it certain.
         "is_set": bool(sides),
         "labelled": in_words(mistake["labelled"]),
         "guessed": in_words(mistake["guessed"]),

@@ -166,7 +166,7 @@ def test_sources_are_compared_on_the_same_reviews():
     bobs = {(row["model"], row["reviews"]): row for row in compared["against_writer"] if row["source"] == "bob"}
     assert (bobs["lexicon", "all"]["writer"].n, bobs["lexicon", "all"]["mcnemar"]) == (29, pytest.approx(2**-28))
     assert bobs["nb", "strong"]["mcnemar"] == 1
-    crossed = {(row["trained"], row["tested"]): row["accuracy"].value for row in compared["crossed"]}
+    crossed = {(row["trained"], name): s.value for row in compared["crossed"] for name, s in row["tested"].items()}
     assert (crossed["writer", "ann"], crossed["ann", "writer"], crossed["ann", "bob"]) == (0, 0, 1)
 
 

@@ -16,7 +16,8 @@ from tests.support.tools import ROOT, eventually
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     """The sample study, and a session with its admin's token."""
-    with Installation(tmp_path_factory.mktemp("api")).serving("--demo") as server:
+    # Offline, since the fuzzer names encoders at random.
+    with Installation(tmp_path_factory.mktemp("api"), HF_HUB_OFFLINE="1").serving("--demo") as server:
         browser, admin = requests.Session(), requests.Session()
         browser.get(server.links["Admin"])
         browser.get(f"{server.address}/tokens/")
@@ -54,6 +55,8 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(ser
         "import_id": admin.post(server.api("sample", "imports/"), {"preview": True}, files=upload).json()["id"],
         "token_id": 999,
         "kind": "agreement",
+        "model": "nb",
+        "language": "en",
     }
     settings = ["[parameters]", *(f'"path.{name}" = {json.dumps(value)}' for name, value in parameters.items())]
     (tmp_path / "schemathesis.toml").write_text("\n".join(settings))
