@@ -42,8 +42,8 @@ class ZScoreLogistic(Classifier):
 
     def solve(self, matrix: csr_matrix, classes: Ints) -> tuple[Floats, Floats]:
         members = np.eye(classes.max() + 1, dtype=bool)[classes]
-        # LIBLINEAR fits each class against the rest, and two classes once. The tolerance is its own default.
-        return one_against_rest(matrix, members[:, 1:] if members.shape[1] == 2 else members, l1_ratio=1, tol=0.01)
+        # LIBLINEAR fits each class against the rest, and two classes once.
+        return one_against_rest(matrix, members[:, 1:] if members.shape[1] == 2 else members, l1_ratio=1, tol=0.001)
 
 
 def z_scores(frequencies: Floats) -> Floats:
