@@ -28,5 +28,7 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)
 	.venv/bin/python -m benchmarks.timings
+	.venv/bin/python -m benchmarks.imports
+	.venv/bin/python -m benchmarks.exports
 	.venv/bin/python -m benchmarks.report_speed
 	.venv/bin/python -m benchmarks.coverage
