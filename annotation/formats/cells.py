@@ -39,6 +39,10 @@ def parse_rating(cell: str, field: str) -> GivenRating | None:
     return GivenRating(value or 0, out_of)
 
 
+def is_rating(cell: str) -> bool:
+    return bool(_RATING.fullmatch(cell.strip().lower()))
+
+
 def is_missing(cell: str) -> bool:
     return cell.strip().lower() in _MISSING
 

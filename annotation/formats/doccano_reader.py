@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from annotation.errors import InvalidInputError
 from annotation.formats.carried_fields import CarriedFields
-from annotation.formats.cells import parse_rating
+from annotation.formats.cells import is_rating, parse_rating
 from annotation.formats.context import Context
 from annotation.formats.json_items import Item, convert, first_items, read_items
 from annotation.formats.sources import Placed, Records, Source
@@ -94,7 +94,7 @@ def _reading(item: Item, name: str, text: str, context: Context, place: str) -> 
         elif isinstance(label, list):
             start, end, named = convert(label, tuple[int, int, str])
             regions[key] = Region(span(start, end), [named])
-        elif not str(label)[:1].isdigit():
+        elif not is_rating(str(label)):
             regions[key] = Region([], [str(label)])
         elif reading.rating is not None:
             raise InvalidInputError("it has two ratings")
