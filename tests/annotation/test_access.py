@@ -10,33 +10,10 @@ from annotation.models import ApiToken, Reading
 from annotation.services import accounts, jobs, projects, snapshots
 from models_ml.services import comparing
 from models_ml.services import settings as training
+from tests.annotation.routes import lowest_roles
 from tests.support.study import BED, BED_REVIEW
 
 ROLES = ["anonymous", "outsider", "annotator", "lead", "admin"]
-LOWEST_ROLE = {
-    "anonymous": "health sign-in link",
-    "outsider": "home password sign-out translations",
-    "annotator": "annotate own-readings dashboard api-next api-reading",
-    "lead": "progress hours pause notes reviews send-back review gold sentences history people member import export "
-    "upload upload-faults "
-    "settings assignment categories merge guidelines api-agreement models-panel details figure report download "
-    "snapshot-download adjudication adjudicate adjudicate-first adjudicate-after api-gold "
-    "export-contents archive models model-control model-try model-versions model-tables model-download model-errors "
-    "model-disputes model-suggestions model-settings model-lexicon",
-    "admin": "new-project accounts account open-archive",
-}
-LOWEST_ROLE_IN_API = {
-    "anonymous": "",
-    "outsider": "tokens api-reference api-schema api-me api-tokens api-token api-projects",
-    "annotator": "api-project api-categories api-guidelines api-own-readings",
-    "lead": "api-category api-snapshots api-progress api-members api-member api-member-invitation api-reviews "
-    "api-send-back api-review api-sentences api-readings api-history api-reply api-restore api-export "
-    "api-export-contents api-jobs api-job api-gold-list api-gold-queue api-consensus api-archive "
-    "api-imports api-import api-import-faults api-import-preview api-import-start api-import-stop api-import-undo "
-    "api-models api-training api-training-settings api-versions api-use-version api-lexicon api-model-tables "
-    "api-errors api-disputes api-predict",
-    "admin": "api-accounts api-account api-account-invitation api-open-archive",
-}
 SCORE = {"value": 0.5, "low": None, "high": None, "n": 2, "undefined": None}
 CURVE = {"points": [{"reviews": 2, "score": SCORE}], "last_doubling": SCORE, "verdict": "unclear"}
 SECRETS = ["7.25", "secret-meta", "secret-id", "other-reader", "secret note", "31337", '"polarity":"negative"']
@@ -110,7 +87,7 @@ def test_each_route_admits_exactly_its_roles(study, make_study, role):
         key = client.post(f"/api/v1/projects/{study.slug}/next/").json().get("key", "none")
     admitted = {name for name, responses in visit_everything(study, client, key) if any(map(lets_in, responses))}
     lower = ROLES[: ROLES.index(role) + 1]
-    assert admitted == {name for low in lower for name in f"{LOWEST_ROLE[low]} {LOWEST_ROLE_IN_API[low]}".split()}
+    assert admitted == {name for name, lowest in lowest_roles().items() if lowest in lower}
 
 
 def test_nothing_sent_to_an_annotator_holds_the_writers_rating_or_another_reading(study):
