@@ -16,7 +16,7 @@ demo: $(INSTALLED)
 	READERLY_HOME="$${READERLY_HOME:-.demo}" exec .venv/bin/readerly serve --demo $(if $(PORT),--port $(PORT))
 
 test: $(INSTALLED)
-	.venv/bin/python -m pytest
+	.venv/bin/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: export READERLY_HOME := $(CURDIR)/build/lint-home
 lint: $(INSTALLED)

@@ -50,6 +50,10 @@ class Example:
     def is_strong(self, source: str = CONSENSUS) -> bool:
         return self._middle_classes(source) in ({0}, {3})
 
+    @property
+    def has_opinions(self) -> bool:
+        return any(answer and answer.opinions is not None for answer in [self.record.gold, *self.readings])
+
     @cached_property
     def opinions(self) -> list[Opinion] | None:
         """None if nobody did the task. A category or polarity on which the readers tie is None."""

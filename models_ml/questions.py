@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
+from itertools import accumulate
 from typing import Any, ClassVar, NamedTuple
 
 from annotation.errors import ReaderlyError
@@ -46,9 +48,21 @@ class Question(ABC):
     published: Callable[[Toolkit], Learner] | None = None
     measure: ClassVar[str] = "accuracy"
     uses_tags: ClassVar[bool] = False
+    # What a worker takes on unasked. It keeps a run within minutes, and within a few gigabytes.
+    most_characters: ClassVar[int] = 3_000_000
 
     def learner(self, recipe: str, toolkit: Toolkit) -> Learner:
         return (self.published if recipe == "published" and self.published else self.default)(toolkit)
+
+    def has_labels(self, example: Example) -> bool:
+        return example.has_opinions
+
+    def affordable(self, examples: Sequence[Example]) -> list[Example]:
+        """Those with labels for it, or a random sample of them that changes little as the study grows."""
+        labelled = sorted(filter(self.has_labels, examples), key=lambda each: sha256(each.record.id.encode()).digest())
+        sizes = accumulate(len(example.record.text) for example in labelled)
+        kept = {example for example, size in zip(labelled, sizes, strict=True) if size <= self.most_characters}
+        return [example for example in examples if example in kept]
 
     def cases(self, examples: Sequence[Example]) -> list[Case]:
         return [case for example in examples for case in self._cases_of(example)]
@@ -71,6 +85,10 @@ class Question(ABC):
 @dataclass(frozen=True)
 class RatingClass(Question):
     source: str = CONSENSUS
+    most_characters: ClassVar[int] = 10_000_000
+
+    def has_labels(self, example: Example) -> bool:
+        return bool(example.ratings(self.source))
 
     def _cases_of(self, example: Example) -> Iterator[Case]:
         if example.ratings(self.source):

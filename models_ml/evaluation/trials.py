@@ -42,6 +42,10 @@ class Experiment:
         splits = [Split(rows, len(learned) + others) for rows, others in holding_out(keys_of(learned), keys_of(tested))]
         return cls(question, learned + tested, splits, "trained on one project, tested on another")
 
+    @cached_property
+    def examples(self) -> list[Example]:
+        return list(dict.fromkeys(case.example for case in self.cases))
+
     def features(self, learner: Learner, progress: Progress = SILENT) -> Features:
         return learner.features([case.place for case in self.cases], progress)
 

@@ -19,7 +19,7 @@ from models_ml.evaluation.label_sources import compare_sources
 from models_ml.evaluation.learning_curve import learning_curve
 from models_ml.evaluation.trials import Experiment
 from models_ml.progress import SILENT, Progress
-from models_ml.questions import TooLittleDataError, all_questions
+from models_ml.questions import TooLittleDataError, all_questions, rating_question
 from models_ml.services.loading import Toolkits, configure, load_labelled
 from models_ml.services.settings import update_state
 
@@ -43,7 +43,7 @@ def evaluate(
         experiment = Experiment.cross_validating(question, labelled.examples)
     else:
         experiment = Experiment.testing(question, labelled.examples, load_labelled(test, labels).examples)
-    examples = list(dict.fromkeys(case.example for case in experiment.cases))
+    examples = experiment.examples
     encoder = "" if model == catalogue.LEXICON else labelled.settings.encoder if encoder is None else encoder
     configuration = configure(project, examples, encoder)
     encoding = 0.5 if configuration.encoder else 0
@@ -57,22 +57,23 @@ def compute_tables(project: Project) -> None:
     with transaction.atomic():
         update_state(lock_project(project.id), tables_are_outdated=False)
     labelled, progress = load_labelled(project), Progress(jobs.report_progress)
-    examples, questions = labelled.examples, all_questions(labelled.settings.labels)
-    wanted = catalogue.models_of(project.rates, project.marks_opinions)
+    questions, wanted = (
+        all_questions(labelled.settings.labels),
+        catalogue.models_of(project.rates, project.marks_opinions),
+    )
+    samples = {name: questions[name].affordable(labelled.examples) for name in _COMPARED if name in wanted}
+    examples = list(dict.fromkeys(example for sample in samples.values() for example in sample))
     tables: dict[str, Any] = {"configurations": {}, "curves": {}, "sources": None}
-    configuration = configure(project, examples, labelled.settings.encoder)
-    toolkit = Toolkits().get(configuration, examples, progress.part(0, 0))
+    toolkit = Toolkits().get(configure(project, examples, labelled.settings.encoder), examples, progress.part(0, 0))
     if project.rates:
-        tables["sources"] = compare_sources(examples, toolkit, progress.part(0, 0.1, "Comparing sources of labels"))
-    for name, part in progress.part(0.1, 1).each([name for name in _COMPARED if name in wanted]):
+        rated = rating_question().affordable(labelled.examples)
+        tables["sources"] = compare_sources(rated, toolkit, progress.part(0, 0.1, "Comparing sources of labels"))
+    for (name, sample), part in progress.part(0.1, 1).each(list(samples.items())):
         question = questions[name]
         with suppress(TooLittleDataError):
-            experiment = Experiment.cross_validating(question, examples)
-            rows = configurations.evaluate(name, experiment, toolkit, part.part(0, 0.8, question.title))
-            tables["configurations"][name] = rows
-            tables["curves"][name] = learning_curve(
-                experiment, question.default(toolkit), part.part(0.8, 1, question.title)
-            )
+            experiment, part = Experiment.cross_validating(question, sample), part.part(0, 1, question.title)
+            tables["configurations"][name] = configurations.evaluate(name, experiment, toolkit, part.part(0, 0.8))
+            tables["curves"][name] = learning_curve(experiment, question.default(toolkit), part.part(0.8, 1))
     with transaction.atomic():
         lock_project(project.id)
         jobs.stop_if_cancelled()

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,7 +25,7 @@ from models_ml.evaluation.splits import keys_of
 from models_ml.evaluation.trials import Experiment
 from models_ml.models import Version
 from models_ml.progress import SILENT, Progress
-from models_ml.questions import Case, TooLittleDataError, all_questions
+from models_ml.questions import TooLittleDataError, all_questions
 from models_ml.services import versions
 from models_ml.services.loading import Labelled, Toolkits, configure, load_labelled, narrowed
 from models_ml.services.settings import change_settings, changes_until_due, state_of, update_state
@@ -108,15 +107,16 @@ class _Run:
         for name, question in all_questions(settings.labels).items():
             if name in catalogue.models_of(project.rates, project.marks_opinions):
                 try:
-                    experiments.append(Experiment.cross_validating(question, examples))
+                    experiments.append(Experiment.cross_validating(question, question.affordable(examples)))
                 except TooLittleDataError as error:
                     self.problems[name] = str(error)
         if not experiments:
             return
         progress.part(0, 0, "Loading the encoder" if settings.encoder else "Reading the reviews")
-        everything = configure(project, examples, settings.encoder)
+        learned = [example for experiment in experiments for example in experiment.examples]
+        everything = configure(project, learned, settings.encoder)
         encoding = 0.5 if everything.encoder else 0
-        self._toolkits.get(everything, examples, progress.part(0, encoding))
+        self._toolkits.get(everything, learned, progress.part(0, encoding))
         in_use = versions.in_use(project)
         for experiment, part in progress.part(encoding, 1).each(experiments):
             question = experiment.question
@@ -126,7 +126,7 @@ class _Run:
     def _train_one(
         self, experiment: Experiment, wanted: Configuration, used: Version | None, progress: Progress
     ) -> None:
-        data = self._data(experiment.cases)
+        data = self._data(experiment)
         latest = versions.listed(self.labelled.project).filter(model=experiment.question.name).first()
         if latest and not self.is_asked_for and latest.data == data and latest.configuration == wanted:
             return
@@ -148,7 +148,7 @@ class _Run:
 
     def _version(self, experiment: Experiment, configuration: Configuration, data: Any, progress: Progress) -> Version:
         question, project = experiment.question, self.labelled.project
-        toolkit = self._toolkits.get(configuration, self.labelled.examples, progress.part(0, 0))
+        toolkit = self._toolkits.get(configuration, experiment.examples, progress.part(0, 0))
         learner = question.learner(configuration.recipe, toolkit)
         features = experiment.features(learner, progress.part(0, 0.2))
         trial = experiment.run(learner, progress.part(0.2, 0.85), features)
@@ -174,8 +174,9 @@ class _Run:
             disputes=mistakes.disputes(trial),
         )
 
-    def _data(self, cases: Sequence[Case]) -> dict[str, Any]:
-        examples = dict.fromkeys(case.example for case in cases)
+    def _data(self, experiment: Experiment) -> dict[str, Any]:
+        question, examples, cases = experiment.question, experiment.examples, experiment.cases
+        labelled = list(filter(question.has_labels, self.labelled.examples))
         digest = hashlib.sha256()
         for example, place, label in cases:
             marks = (
@@ -187,6 +188,7 @@ class _Run:
         return {
             "labels": self.labelled.settings.labels,
             "reviews": len(examples),
+            "sampled_from": len(labelled) if len(question.affordable(labelled)) < len(labelled) else None,
             "readings": sum(len(example.readings) for example in examples),
             "with_gold": sum(example.record.gold is not None for example in examples),
             "suggested": sum(example.was_suggested for example in examples),

@@ -89,14 +89,16 @@ def _held_out(
     if not documents:
         return
     labelled, toolkits = load_labelled(project), Toolkits()
-    examples, questions = labelled.examples, all_questions(labelled.settings.labels)
+    questions = all_questions(labelled.settings.labels)
+    examples = list(dict.fromkeys(each for name in used for each in questions[name].affordable(labelled.examples)))
     if not examples:
         return
     keys = np.array([example.document.key for example in examples]), np.array([document.key for document in documents])
     for training, test in holding_out(*keys):
         models = {}
         for name, version in used.items():
-            question, learned = questions[name], [examples[index] for index in training]
+            question = questions[name]
+            learned = question.affordable([examples[index] for index in training])
             with suppress(TooLittleDataError):
                 experiment = Experiment.cross_validating(question, learned)
                 learner = question.learner(version.configuration.recipe, toolkits.get(version.configuration, learned))

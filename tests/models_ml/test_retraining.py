@@ -6,6 +6,7 @@ from annotation.records import ReviewRecord
 from annotation.services import accounts, categories, jobs
 from models_ml.classifiers.crf import DefaultCrf
 from models_ml.models import Errand
+from models_ml.questions import RatingClass
 from models_ml.services import answering, comparing, retraining, settings, versions
 from tests.support.labelled import labelled_reviews, noise
 from tests.support.study import jsonl, load
@@ -228,3 +229,11 @@ def test_the_tables_follow_a_first_run_and_can_be_taken_away(trained):
     assert lead.get("models/files/z-threshold-sweep.csv").getvalue().count(b"Z over") == 15
     assert rb"Readers' consensus & 30" in lead.get("models/files/label-sources.tex").getvalue()
     assert list(call(lead, "tables/", method="get").json()["curves"]) == ["nb", "crf", "logistic"]
+
+
+def test_a_very_large_study_is_sampled_and_says_so(make_study, monkeypatch):
+    monkeypatch.setattr(RatingClass, "most_characters", 2000)
+    study = make_study(labelled_reviews(60), marks_opinions=False)
+    jobs.run_queued(study.project)
+    assert 20 < versions.in_use(study.project)["nb"].data["reviews"] < 35
+    assert "a sample of 60" in study.lead().get("models/").text
