@@ -30,5 +30,6 @@ bench: $(INSTALLED)
 	.venv/bin/python -m benchmarks.timings
 	.venv/bin/python -m benchmarks.imports
 	.venv/bin/python -m benchmarks.exports
+	.venv/bin/python -m benchmarks.model_timings
 	.venv/bin/python -m benchmarks.report_speed
 	.venv/bin/python -m benchmarks.coverage

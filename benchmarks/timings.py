@@ -60,7 +60,6 @@ def time_commands(installation, bare, whole):
         },
         "agreement, with intervals": ["agreement", "study", "--json"],
         "freeze": ["freeze", "study", "timed"],
-        "evaluate, naive Bayes": ["evaluate", "study", "--model", "nb"],
     }
     return {name: f"{seconds(installation.run, *arguments):.2f} s" for name, arguments in commands.items()}
 
