@@ -11,7 +11,7 @@ from annotation.formats.delimited import find_dialect
 from annotation.formats.findings import Findings
 from annotation.formats.sources import Source
 from annotation.formats.tables import HEADER_SEARCH_ROWS
-from models_ml.text.lexicons import Lexicon
+from models_ml.text.lexicons import MOST_TOKENS, Lexicon
 from models_ml.text.words import folded, token_spans
 
 MAX_LEXICON_BYTES = 20 * 2**20
@@ -30,10 +30,9 @@ def read_lexicon(source: Source, encoding: str | None, findings: Findings) -> Le
         with findings.at(place):
             if not (word and value):
                 raise InvalidInputError("a row needs a word and its polarity")
-            if len(token_spans(word, (0, len(word)))) > 1:
-                findings.notice(
-                    "An entry of several words was passed over, since words are looked up one by one", place
-                )
+            word = " ".join(tokens := [word[start:end] for start, end in token_spans(word, (0, len(word)))])
+            if len(tokens) > MOST_TOKENS:
+                findings.notice(f"An entry of over {MOST_TOKENS} words was passed over", place)
             elif value in roles:
                 roles[value].add(word)
             elif value in _NAMED:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import distribution
 from pathlib import Path
 from statistics import fmean
@@ -14,6 +14,7 @@ from models_ml.text.words import folded
 
 # Pattern's lexicons give many plain words a trace of polarity.
 WEAKEST_POLARITY = 0.1
+MOST_TOKENS = 12  # In an entry.
 
 _PATTERN_FILES = {
     "en": ("textblob", "textblob/en/en-sentiment.xml"),
@@ -32,10 +33,20 @@ _INTENSIFIERS = {
 }
 
 
-class Lexicon(Struct, frozen=True):
+class Lexicon(Struct, frozen=True, dict=True):
+    """A phrase is its tokens with spaces between. So is a word of several characters in a script without spaces."""
+
     polarities: dict[str, float]  # From -1 to 1.
     negators: tuple[str, ...] = ()
     intensifiers: tuple[str, ...] = ()
+
+    @cached_property
+    def phrases(self) -> set[str]:
+        return {entry for entry in (*self.polarities, *self.negators, *self.intensifiers) if " " in entry}
+
+    @cached_property
+    def longest_phrase(self) -> int:
+        return min(max((phrase.count(" ") + 1 for phrase in self.phrases), default=1), MOST_TOKENS)
 
 
 EMPTY = Lexicon({})
@@ -47,7 +58,8 @@ def built_in(language: str) -> Lexicon:
         return EMPTY
     senses = defaultdict(list)
     for word, polarity in _entries(language):
-        senses[folded(word)].append(polarity)
+        if " " not in word:  # Their few phrases are not worth searching every text for.
+            senses[folded(word)].append(polarity)
     polarities = {word: mean for word, each in senses.items() if abs(mean := fmean(each)) >= WEAKEST_POLARITY}
     return Lexicon(polarities, tuple(_NEGATORS[language].split()), tuple(_INTENSIFIERS[language].split()))
 

@@ -187,8 +187,8 @@ def test_only_an_admin_names_the_encoder(trained):
 
 def test_an_uploaded_lexicon_is_used_and_stays_with_its_versions(trained):
     lead = trained.lead()
-    upside_down = SimpleUploadedFile("own.csv", b"lovely,-1\nsuperb,-1\nawful,1\npoor,1\nso so,0\n")
-    assert "several words was passed over" in lead.post("models/settings/", language="en", file=upside_down).text
+    upside_down = SimpleUploadedFile("own.csv", b"lovely,-1\nsuperb,-1\nawful,1\npoor,1\n" + b"so " * 13 + b",0")
+    assert "over 12 words was passed over" in lead.post("models/settings/", language="en", file=upside_down).text
     assert comparing.evaluate(trained.project, "lexicon")["headline"].value == 0
     jobs.run_queued(trained.project)
     lead.post("models/settings/remove-lexicon/", lexicon="en")

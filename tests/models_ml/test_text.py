@@ -102,7 +102,7 @@ def test_three_languages_out_of_the_box(language, liked, negated):
     [
         "schön,2\nübel,-1\nnicht,negator\n".encode(),
         "Wörter\n\nScore;Note;Word\r\n2,0;x;Schön\r\n−1;x;übel\r\nNegator;x;nicht\r\n".encode("utf-16"),
-        "word\tpolarity\nschön\t2\nübel\t-1\nnicht\tnegator\nna ja\t1\n".encode("cp1252"),
+        "word\tpolarity\nschön\t2\nübel\t-1\nnicht\tnegator\n".encode("cp1252"),
     ],
 )
 def test_a_lexicon_as_people_save_it(content):
@@ -117,3 +117,14 @@ def test_a_lexicon_as_people_save_it(content):
 def test_a_faulty_lexicon(content, message):
     with pytest.raises(BadFileError, match=message):
         read_lexicon(Source("own.csv", content), None, Findings())
+
+
+def test_phrases_and_scripts_without_spaces():
+    table = "干净,1\n糟糕,-1\n没有,negator\n非常,intensifier\nrip off,-1\nwell-kept,1\nrip,1"
+    lexicon = read_lexicon(Source("own.csv", table.encode()), None, Findings())
+    assert [votes(text, "zh", uploaded={"zh": lexicon}) for text in ("房间非常干净。", "没有很干净", "干")] == [
+        2,
+        -1,
+        0,
+    ]
+    assert [votes(text, uploaded={"en": lexicon}) for text in ("It rips off.", "Well-kept!")] == [-1, 1]
