@@ -1,10 +1,11 @@
 """What the ORM does not offer on both SQLite and PostgreSQL."""
 
 import fcntl
+import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -61,12 +62,39 @@ def exclusive(name: str) -> Iterator[None]:
 
 
 def migrate_if_needed() -> None:
-    # Two commands started together on a new home must not both create the tables.
-    with (settings.HOME / "migrate.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with exclusive("migrate"):  # Waits for one that is under way, on any machine.
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        is_newer = executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys()
+        is_current = not is_newer and not _plan(executor)
+    if not is_current:
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def has_pending_migrations() -> bool:
+    return bool(_plan(MigrationExecutor(connection)))
+
+
+def _plan(executor: MigrationExecutor) -> Sequence[object]:
+    return executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def is_open_elsewhere() -> bool:
+    """Whether another process is connected to the database."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user "
+                "AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+            )
+            return cursor.fetchone() is not None
+    connection.close()
+    # With a write-ahead log, each connection holds a shared lock for as long as it is open.
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=1)) as probe:
+        try:
+            probe.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+        except sqlite3.OperationalError as error:
+            return error.sqlite_errorname == "SQLITE_BUSY"
+    return False
 
 
 @contextmanager
@@ -106,12 +134,17 @@ def insert_rows(model: type[models.Model], rows: Iterable[dict[str, Any]]) -> No
             cells[index] = encode(cells[index])
         return cells
 
+    insert_values(model, fields, map(values, rows))
+
+
+def insert_values(model: type[models.Model], fields: Sequence[models.Field], rows: Iterable[list[Any]]) -> None:
+    """Each row has a value for each field, as the database takes it."""
     quote = connection.ops.quote_name
     table = f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 for row in rows:
-                    copy.write_row(values(row))
+                    copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", map(values, rows))  # type: ignore[arg-type]
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", rows)  # type: ignore[arg-type]

@@ -1,7 +1,8 @@
 import os
 import warnings
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "readerly.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # Django's checks would load every page into each worker.
@@ -10,3 +11,11 @@ warnings.filterwarnings("ignore", message="You're running the worker with superu
 
 app = Celery("readerly", include=["annotation.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+@signals.worker_ready.connect  # type: ignore[untyped-decorator]
+def report_presence(**_: Any) -> None:
+    from readerly.presence import Presence  # Django is not set up when this module is imported.
+
+    presence = Presence(list(app.amqp.queues.consume_from))
+    signals.worker_shutdown.connect(lambda **_: presence.end(), weak=False)

@@ -25,6 +25,10 @@ usage: readerly COMMAND [options]
   predict         Give ratings and opinions for new reviews
   add_member      Add a person to a project
   invite          Print a link that lets a person choose a new password
+  first_admin     Print the link that creates the first admin
+  backup          Write the whole installation to one file
+  restore         Make this installation what a backup holds
+  alive           Succeed if a worker or the scheduler runs on this machine
   scheduler       Hand jobs to workers, where the processes are run by hand
 
 Run 'readerly COMMAND --help' for its options, and 'readerly help' for Django's own commands."""

@@ -1,5 +1,6 @@
 """The data folder: where it is, and the files that an installation needs in it."""
 
+import errno
 import os
 import secrets
 import tempfile
@@ -14,6 +15,8 @@ def prepare_home() -> Path:
     home = Path(os.environ.get("READERLY_HOME") or user_data_path("readerly")).expanduser().resolve()
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not os.access(home, os.W_OK):
+            raise OSError(errno.EROFS, "It is read-only")
         for folder in ("broker", "uploads"):
             (home / folder).mkdir(mode=0o700, exist_ok=True)
         if not (home / "secret-key").exists():
@@ -33,4 +36,5 @@ def _create_secret_key(path: Path) -> None:
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
         draft.write(secrets.token_urlsafe(50))
         draft.flush()
+        os.fsync(draft.fileno())
         os.link(draft.name, path)

@@ -1,9 +1,22 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 View = Callable[[HttpRequest], HttpResponse]
+
+
+def https_unless_the_proxy_denies(get_response: View) -> View:
+    """Behind an https: address, a proxy that does not name the scheme must not be redirected without end."""
+    if not settings.SECURE_SSL_REDIRECT:
+        raise MiddlewareNotUsed
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        return get_response(request)
+
+    return middleware
 
 
 def protective_headers(get_response: View) -> View:

@@ -35,8 +35,8 @@ class Child:
         usual_mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         self.process = subprocess.Popen(
             # -P: a file in the folder where `serve` was started must not shadow a module.
-            [sys.executable, "-P", "-m", *self.arguments],
-            stdin=subprocess.DEVNULL,
+            [sys.executable, "-P", "-m", "readerly.tethered", *self.arguments],
+            stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             pass_fds=self.pass_fds,
         )

@@ -8,6 +8,7 @@ from django.db import close_old_connections
 from annotation.services import jobs
 from annotation.tasks import run_job
 from readerly.celery import app
+from readerly.presence import SCHEDULER, Presence
 
 logger = logging.getLogger(__name__)
 
@@ -16,16 +17,19 @@ RETRY_SECONDS = 3
 
 
 def run_scheduler(stop: Event) -> None:
+    presence = Presence([SCHEDULER])
     pause = 0.0
     while not stop.wait(pause):
         try:
             jobs.requeue_stalled()
             jobs.send_due(_send)
-            pause = TICK_SECONDS
+            presence.trouble, pause = "", TICK_SECONDS
         except Exception as error:  # The broker or the database is away; the jobs wait in their rows.
             logger.warning("Cannot hand jobs to the workers, trying again: %s", error)
+            presence.trouble = str(error)
             close_old_connections()
             pause = RETRY_SECONDS
+    presence.end()
 
 
 def _send(job_id: int, queue: str) -> None:

@@ -5,6 +5,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+import msgspec
+from django.core.exceptions import ImproperlyConfigured
 
 import readerly.tuning  # noqa: F401
 from readerly.home import prepare_home
@@ -13,19 +15,34 @@ from readerly.sign_in_settings import SIGN_IN_APPS, SIGN_IN_MIDDLEWARE
 
 env = environ.Env()
 
+
+def _json_setting(name: str) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(env.str(name, "") or "{}", type=dict[str, Any])
+    except msgspec.DecodeError as error:
+        raise ImproperlyConfigured(f"{name} must be a JSON object: {error}") from error
+
+
 HOME = prepare_home()
 _PACKAGE = Path(__file__).parent
 # The wheel holds templates/ and static/ inside the package; a checkout has them beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DEBUG = False
-SECRET_KEY = env.str("READERLY_SECRET_KEY", "") or (HOME / "secret-key").read_text()
+SECRET_KEY_FILE = HOME / "secret-key"
+SECRET_KEY = env.str("READERLY_SECRET_KEY", "") or SECRET_KEY_FILE.read_text()
 ALLOWED_HOSTS = env.list("READERLY_ALLOWED_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 PUBLIC_ADDRESS = env.str("READERLY_URL", "").rstrip("/")
 if PUBLIC_ADDRESS:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_ADDRESS).hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_ADDRESS]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_ADDRESS.startswith("https:")
+if PUBLIC_ADDRESS.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(PUBLIC_ADDRESS).netloc
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
+# HSTS for subdomains, and its preloading, bind other sites than this one. They are for the domain's owner to choose.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 LAST_ADDRESS_FILE = HOME / "last-address"
 
 INSTALLED_APPS = [
@@ -44,8 +61,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "readerly.middleware.https_unless_the_proxy_denies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "readerly.middleware.protective_headers",
     "readerly.middleware.api_errors_as_json",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -81,7 +100,15 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # No collectstatic step.
 
-MEDIA_ROOT = HOME / "uploads"
+MEDIA_ROOT = env.str("READERLY_UPLOADS", "") or HOME / "uploads"
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+STORAGES = {
+    "default": {
+        "BACKEND": env.str("READERLY_STORAGE", "") or "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": _json_setting("READERLY_STORAGE_OPTIONS"),
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # The settings page has five fields for each category.
 
 DATABASES: dict[str, dict[str, Any]]
@@ -95,6 +122,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DATABASES["default"]["CONN_MAX_AGE"] = None
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -126,6 +155,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": ["annotation.api.schema.add_errors"],
 }
 
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://localhost"
 if CELERY_BROKER_URL.startswith("filesystem:"):
     CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -134,6 +164,8 @@ if CELERY_BROKER_URL.startswith("filesystem:"):
         "control_folder": str(HOME / "broker" / "control"),
         "polling_interval": 0.1,
     }
+else:  # A broker that has gone silent must not hold the scheduler or a worker for ever.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 10, "socket_connect_timeout": 5, "socket_keepalive": True}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_IGNORE_RESULT = True

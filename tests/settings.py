@@ -6,8 +6,9 @@ import tempfile
 # Set before the settings are read, so that no test touches a real installation.
 os.environ["READERLY_HOME"] = tempfile.mkdtemp(prefix="readerly-tests-")
 atexit.register(shutil.rmtree, os.environ["READERLY_HOME"], ignore_errors=True)
-for name in ("DATABASE_URL", "REDIS_URL", "READERLY_URL", "READERLY_ALLOWED_HOSTS", "READERLY_LANGUAGE"):
-    os.environ.pop(name, None)
+for name in ("DATABASE_URL", "REDIS_URL", *(name for name in os.environ if name.startswith("READERLY_"))):
+    if name not in ("READERLY_HOME", "READERLY_CORPORA"):
+        os.environ.pop(name, None)
 if "TEST_DATABASE_URL" in os.environ:
     os.environ["DATABASE_URL"] = os.environ["TEST_DATABASE_URL"]
 

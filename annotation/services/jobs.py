@@ -16,6 +16,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotation.models import Job, Project
+from annotation.outages import explain_outage
 from annotation.services.locks import lock_project
 
 logger = logging.getLogger(__name__)
@@ -69,6 +70,10 @@ def kinds() -> list[str]:
     return sorted(_kinds)
 
 
+def queue_of(kind: str) -> str:
+    return _kinds[kind].queue
+
+
 def request(project: Project, kind: str) -> None:
     """Queue a job, unless one of this kind already waits. Call it with the project locked."""
     job = Job(project=project, kind=kind, send_at=timezone.now() + _kinds[kind].delay)
@@ -83,12 +88,22 @@ def withdraw(project: Project, kind: str) -> None:
 def status(project: Project, kind: str) -> JobStatus:
     rows = {job.state: job for job in project.jobs.filter(kind=kind)}
     if running := rows.get(Job.State.RUNNING):
+        if running.heartbeat_at and timezone.now() - running.heartbeat_at > OVERDUE_AFTER:
+            return JobStatus("overdue")  # Its worker died, and no scheduler is there to queue it again.
         return JobStatus("working", progress=running.progress, step=running.step)
     if queued := rows.get(Job.State.QUEUED):
         return JobStatus("overdue" if timezone.now() - queued.queued_at > OVERDUE_AFTER else "working")
     if failed := rows.get(Job.State.FAILED):
         return JobStatus("failed", failed.error)
     return JobStatus("idle")
+
+
+@transaction.atomic
+def retry(project: Project, kind: str) -> None:
+    """Queue a failed job again. If it fails anew, it shows anew."""
+    project = lock_project(project.id)
+    project.jobs.filter(kind=kind, state=Job.State.FAILED).delete()
+    request(project, kind)
 
 
 @transaction.atomic
@@ -186,10 +201,10 @@ def _finish(job: Job, error: Exception | None, duration: timedelta) -> None:
         # Resting as long as it worked leaves half the processor to the annotators during a long burst.
         rested = timezone.now() + min(duration, LONGEST_REST)
         _siblings(job).filter(send_at__lt=rested).update(send_at=rested, queued_at=rested)
-    elif isinstance(error, DatabaseError) and job.attempts < MAX_ATTEMPTS:
+    elif (isinstance(error, DatabaseError) or explain_outage(error)) and job.attempts < MAX_ATTEMPTS:
         _move(job, Job.State.QUEUED, send_at=timezone.now() + SEND_AGAIN_AFTER)
     else:
-        _move(job, Job.State.FAILED, error=f"{type(error).__name__}: {error}")
+        _move(job, Job.State.FAILED, error=explain_outage(error) or f"{type(error).__name__}: {error}")
 
 
 def _move(job: Job, state: str, **changes: object) -> None:

@@ -42,7 +42,14 @@ def queue_upload(
     names = [file.name or "" for file in files]
     for name, file in zip(names, files, strict=True):
         check_size(name, file.size or 0)
-    stored_names = [default_storage.save(secrets.token_hex(16), file) for file in files]
+    stored_names = [secrets.token_hex(16) for _ in files]
+    try:
+        for stored_name, file in zip(stored_names, files, strict=True):
+            default_storage.save(stored_name, file)
+    except OSError:
+        for stored_name in stored_names:  # Half a file would keep a full disk full.
+            default_storage.delete(stored_name)
+        raise
     with transaction.atomic():
         jobs.request(lock_project(project.id), "import")
         return Import.objects.create(

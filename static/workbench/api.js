@@ -2,7 +2,7 @@ const TIMEOUT_MS = 20_000;
 export const RETRY_MS = 2000;
 
 /**
- * Calls the API. `outage` says why it is worth trying again unchanged: "offline" or "signed-out".
+ * Calls the API. `outage` says why it is worth trying again unchanged: "offline", "signed-out" or the server's words.
  * @returns {Promise<{status: number, data?: any, outage?: string}>}
  */
 export async function call(method, url, body) {
@@ -17,6 +17,7 @@ export async function call(method, url, body) {
     });
     const { status } = response;
     if (status === 401 || status === 403) return { status, outage: "signed-out" };
+    if (status === 503) return { status, outage: (await response.json()).detail || "offline" };
     if (status >= 500) return { status, outage: "offline" };
     return { status, data: status === 204 ? null : await response.json() };
   } catch {

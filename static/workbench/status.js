@@ -13,8 +13,10 @@ export function drawStatus(session) {
   if (outage === "signed-out") {
     const link = element("a", { href: settings.signIn, target: "_blank" }, gettext("Sign in again"));
     troubles.push(trouble("warning", interpolate(gettext("You are signed out. %s, and is sent once you sign in."), [kept]), link));
-  } else if (outage) {
+  } else if (outage === "offline") {
     troubles.push(trouble("warning", interpolate(gettext("The server cannot be reached. %s, and is sent when it is back."), [kept])));
+  } else if (outage) {
+    troubles.push(trouble("warning", outage, interpolate(gettext("%s, and is sent when the server can take it."), [kept])));
   }
   for (const entry of entries) {
     const { key, problem, held } = entry;

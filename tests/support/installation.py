@@ -4,42 +4,86 @@ import os
 import re
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+import psycopg
 import requests
 
 from tests.support.tools import eventually, free_port, require
 
 
+def inherited_environment():
+    return {k: v for k, v in os.environ.items() if k not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")}
+
+
 class Installation:
     def __init__(self, home, program=None, **environment):
         self.home = Path(home)
+        self.home.mkdir(exist_ok=True)
         self.program = program or Path(sys.executable).with_name("readerly")
-        inherited = {k: v for k, v in os.environ.items() if k not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")}
-        self.environment = inherited | {"READERLY_HOME": str(home / "data")} | environment
+        self.prefix = []  # A command that runs the program.
+        self.environment = inherited_environment() | {"READERLY_HOME": str(home / "data")} | environment
 
-    def run(self, *arguments, check=True):
-        command = [self.program, *map(str, arguments)]
-        result = subprocess.run(command, env=self.environment, cwd=self.home, capture_output=True, timeout=300)
+    def run(self, *arguments, check=True, **options):
+        command = [*self.prefix, self.program, *map(str, arguments)]
+        result = subprocess.run(
+            command, env=self.environment, cwd=self.home, capture_output=True, timeout=300, **options
+        )
         assert result.returncode == 0 or not check, result.stderr.decode()
         return result
 
+    def refusal(self, *arguments, **options):
+        """The message of a command that must fail."""
+        result = self.run(*arguments, check=False, **options)
+        assert result.returncode != 0
+        assert b"Traceback" not in result.stderr, result.stderr.decode()
+        return result.stderr.decode()
+
+    def python(self, code):
+        return self.run("shell", "--no-imports", "--command", code).stdout.decode()
+
+    def export(self, project, *options):
+        return self.run("export_data", project, "--format", "jsonl", "--everything", *options).stdout
+
+    @contextmanager
+    def connected(self):
+        if url := self.environment.get("DATABASE_URL"):
+            connection = psycopg.connect(url, autocommit=True)
+        else:
+            connection = sqlite3.connect(self.home / "data" / "readerly.sqlite3", isolation_level=None, timeout=60)
+        with closing(connection):
+            connection.execute("SELECT 1" if url else "SELECT 1 FROM sqlite_master").fetchall()  # SQLite opens late.
+            yield connection
+
+    def query(self, sql):
+        with self.connected() as connection:
+            cursor = connection.execute(sql)
+            return cursor.fetchall() if cursor.description else []
+
     def client(self, project, name, role="annotator"):
-        session = requests.Session()
-        token = self.run("add_member", project, name, "--role", role, "--token").stdout.decode().strip()
-        session.headers["Authorization"] = f"Token {token}"
-        return session
+        return _session(self.run("add_member", project, name, "--role", role, "--token").stdout.decode().strip())
+
+    def clients(self, project, names, role="annotator"):
+        """By name. One process makes them all."""
+        tokens = self.python(f"""
+from annotation.services import accounts, projects
+for name in {list(names)!r}:
+    user = accounts.get_or_create_user(name)
+    accounts.set_role(projects.get_project({project!r}), user, {role!r})
+    print(accounts.create_token(user, "test"))""")
+        return dict(zip(names, map(_session, tokens.split()), strict=True))
 
     @contextmanager
     def serving(self, *options):
         log = self.home / "serve.log"
         with log.open("wb") as output:
             process = subprocess.Popen(
-                [self.program, "serve", "--port", "0", *options],
+                [*self.prefix, self.program, "serve", "--port", "0", *options],
                 env=self.environment,
                 cwd=self.home,
                 stdout=output,
@@ -56,6 +100,12 @@ class Installation:
             process.wait()
 
 
+def _session(token):
+    session = requests.Session()
+    session.headers["Authorization"] = f"Token {token}"
+    return session
+
+
 class Server:
     def __init__(self, process, log):
         self.process = process
@@ -66,6 +116,9 @@ class Server:
     def api(self, project, path):
         return f"{self.address}/api/v1/projects/{project}/{path}"
 
+    def pids(self, words):
+        return [pid for pid, command in self.processes().items() if words in command]
+
     def processes(self):
         """The command line of each live process in the server's group, by process id."""
         listing = subprocess.run(["ps", "-A", "-ww", "-o", "pgid=,pid=,stat=,args="], capture_output=True, text=True)
@@ -75,27 +128,43 @@ class Server:
         }
 
 
-@contextmanager
-def postgresql():
-    folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    programs = Path(require(["initdb"], "postgresql", folders)).resolve().parent
-    folder, port = tempfile.mkdtemp(prefix="readerly-postgres-"), free_port()
-    user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
-    if user:
-        shutil.chown(folder, user)
+class PostgreSQL:
+    """A server with one empty database, for the length of a `with` block."""
 
-    def run(program, *arguments):
-        subprocess.run(
-            [programs / program, "-D", folder, *arguments], user=user, cwd=folder, check=True, capture_output=True
-        )
+    def __init__(self, user="readerly", password="secret", database="readerly"):
+        folders = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        self.programs = Path(require(["initdb"], "postgresql", folders)).resolve().parent
+        self.user, self.password, self.database, self.port = user, password, database, free_port()
+        self.url = f"postgres://{user}:{password}@127.0.0.1:{self.port}/{database}"
+        self._owner = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
 
-    run("initdb", "--username=readerly", "--auth=trust", "--encoding=UTF8", "--no-sync")
-    run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "-o", f"-p {port} -h 127.0.0.1 -k {folder}")
-    try:
-        yield f"postgres://readerly@127.0.0.1:{port}/postgres"
-    finally:
-        run("pg_ctl", "stop", "--mode=immediate")
-        shutil.rmtree(folder)
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="readerly-postgres-"))
+        if self._owner:
+            shutil.chown(self._folder, self._owner)
+        (self._folder / "password").write_text(self.password)
+        options = f"--username={self.user} --pwfile=password --auth-host=scram-sha-256 --encoding=UTF8 --no-sync"
+        self._run("initdb", "data", *options.split())
+        self.start()
+        self._run("createdb", "-h", self._folder, "-p", str(self.port), "-U", self.user, self.database)
+        return self
+
+    def __exit__(self, *_):
+        with suppress(subprocess.CalledProcessError):  # A test may have left it stopped.
+            self.crash()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder}"
+        self._run("pg_ctl", "-D", "data", "start", "--wait", "--log", "log", "-o", options)
+
+    def crash(self):
+        """No checkpoint is written, so the next start recovers from the log."""
+        self._run("pg_ctl", "-D", "data", "stop", "--mode=immediate")
+
+    def _run(self, program, *arguments):
+        command = [self.programs / program, *arguments]
+        subprocess.run(command, user=self._owner, cwd=self._folder, check=True, capture_output=True)
 
 
 @contextmanager

@@ -21,15 +21,15 @@ def require(names, package, folders=()):
     for name in names:
         if found := shutil.which(name, path=path):
             return found
-    return _missing(f"{names[0]} is not installed: install the package {package}")
+    return missing(f"{names[0]} is not installed: install the package {package}")
 
 
 def require_module(name):
     if find_spec(name) is None:
-        _missing(f"{name} is not installed: docs/models.md says how to get it")
+        missing(f"{name} is not installed: docs/models.md says how to get it")
 
 
-def _missing(message):
+def missing(message):
     if os.environ.get("CI") == "true":
         pytest.fail(message)
     pytest.skip(message)
@@ -46,10 +46,10 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def eventually(check, seconds=60):
+def eventually(check, seconds=60, pause=0.1):
     """Wait for `check` to give something true, and return that."""
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, f"still not true after {seconds} s"
-        time.sleep(0.1)
+        time.sleep(pause)
     return result

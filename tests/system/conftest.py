@@ -1,9 +1,9 @@
 import pytest
 
-from tests.support.installation import postgresql
+from tests.support.installation import PostgreSQL
 
 
 @pytest.fixture
 def postgres_url():
-    with postgresql() as url:
-        yield url
+    with PostgreSQL() as server:
+        yield server.url

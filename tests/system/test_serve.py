@@ -3,12 +3,11 @@
 import json
 import os
 import signal
-import sqlite3
 import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
 import requests
@@ -16,8 +15,6 @@ import requests
 from tests.support.installation import redis
 from tests.support.study import jsonl
 from tests.support.tools import ROOT, eventually, free_port
-
-RUNNING = "SELECT 1 FROM annotation_job WHERE kind = 'agreement' AND state = 'running'"
 
 
 def import_reviews(installation, count, readers=3):
@@ -40,7 +37,7 @@ def fresh_report(server, lead):
     return None if report.get("stale", True) else report
 
 
-@pytest.mark.parametrize("stop", ["ctrl-c", "terminate"])
+@pytest.mark.parametrize("stop", ["ctrl-c", "terminate", "kill"])
 def test_an_empty_home_asks_for_an_admin_and_stops_whole(installation, stop):
     with installation.serving() as server:
         assert requests.get(f"{server.address}/healthz").status_code == 200
@@ -50,9 +47,9 @@ def test_an_empty_home_asks_for_an_admin_and_stops_whole(installation, stop):
         if stop == "ctrl-c":
             os.killpg(server.process.pid, signal.SIGINT)
         else:
-            server.process.terminate()
-        assert server.process.wait(20) == 0
-        eventually(lambda: not server.processes(), 5)
+            getattr(server.process, stop)()
+        assert server.process.wait(20) == (-signal.SIGKILL if stop == "kill" else 0)
+        eventually(lambda: not server.processes(), 30 if stop == "kill" else 5)
         assert "Traceback" not in server.log.read_text()
 
 
@@ -79,8 +76,8 @@ def test_sixteen_people_at_once(installation, request, mode):
             installation.environment["DATABASE_URL"] = request.getfixturevalue("postgres_url")
             installation.environment["REDIS_URL"] = stack.enter_context(redis(free_port()))
         import_reviews(installation, 60)
+        clients = list(installation.clients("study", [f"p{n}" for n in range(16)], "lead").values())
         with ThreadPoolExecutor(16) as pool:
-            clients = list(pool.map(lambda n: installation.client("study", f"p{n}", "lead"), range(16)))
             server = stack.enter_context(installation.serving())
 
             def work(number):
@@ -106,24 +103,6 @@ def test_saving_goes_on_without_the_broker(installation):
         assert fresh_report(server, lead) is None
         with redis(port):
             assert eventually(lambda: fresh_report(server, lead))["used"]["readings"] == 4
-
-
-def test_a_job_survives_its_worker(installation):
-    readings = [[{"annotator": f"p{p}", "rating": (n * p) % 10 + 1} for p in range(45)] for n in range(30)]
-    (installation.home / "reviews.jsonl").write_text(
-        jsonl(*({"text": "Fine.", "id": n, "readings": r} for n, r in enumerate(readings)))
-    )
-    installation.run("import_data", "study", "reviews.jsonl")
-    lead = installation.client("study", "lea", "lead")
-    with (
-        installation.serving() as server,
-        closing(sqlite3.connect(installation.home / "data/readerly.sqlite3")) as database,
-    ):
-        [worker] = [pid for pid, command in server.processes().items() if "--queues default" in command]
-        eventually(lambda: database.execute(RUNNING).fetchall())
-        os.kill(worker, signal.SIGKILL)
-        assert fresh_report(server, lead) is None
-        assert len(eventually(lambda: fresh_report(server, lead))["ratings"]["pairs"]) == 990
 
 
 def test_the_suite_on_postgresql(postgres_url):

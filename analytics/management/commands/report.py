@@ -9,6 +9,7 @@ from analytics.display import document
 from annotation.management.base import ReaderlyCommand, add_snapshot_option
 from annotation.services import snapshots
 from annotation.services.projects import get_project
+from annotation.whole_files import whole_file
 
 
 class Command(ReaderlyCommand):
@@ -24,5 +25,6 @@ class Command(ReaderlyCommand):
         report = reports.compute(project, frozen=snapshots.find(project, options["snapshot"]))
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in document.every_file(msgspec.to_builtins(report)):
-            (folder / name).write_bytes(content)
+            with whole_file(folder / name) as file:
+                file.write(content)
         self.stdout.write(str(folder / "report.html"))

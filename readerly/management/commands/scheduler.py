@@ -1,3 +1,4 @@
+import signal
 from threading import Event
 from typing import Any
 
@@ -9,4 +10,6 @@ class Command(ReaderlyCommand):
     help = "Hand due jobs to the workers, and queue stalled ones again. `serve` does this by itself."
 
     def handle(self, **options: Any) -> None:
-        run_scheduler(stop=Event())
+        stop = Event()
+        signal.signal(signal.SIGTERM, lambda *_: stop.set())  # A container's first process ignores it otherwise.
+        run_scheduler(stop)

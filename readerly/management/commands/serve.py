@@ -13,6 +13,7 @@ from django.conf import settings
 from annotation.errors import InvalidInputError
 from annotation.management.base import ReaderlyCommand
 from annotation.services import accounts, jobs
+from annotation.whole_files import whole_file
 from readerly import demo
 from readerly.processes import start_web_server, start_worker, stop_all
 
@@ -76,7 +77,8 @@ def _announce_address(host: str, listener: socket.socket) -> str:
         "READERLY_ALLOWED_HOSTS", ",".join([*settings.ALLOWED_HOSTS, name if ip.is_loopback else "*"])
     )
     address = f"http://{name}:{port}"
-    settings.LAST_ADDRESS_FILE.write_text(address)
+    with whole_file(settings.LAST_ADDRESS_FILE) as file:
+        file.write(address.encode())
     return settings.PUBLIC_ADDRESS or address
 
 

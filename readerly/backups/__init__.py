@@ -1,0 +1,1 @@
+"""The whole installation as one zip of JSON Lines, which either database can take back."""

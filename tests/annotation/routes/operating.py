@@ -1,0 +1,1 @@
+LOWEST_ROLE = {"admin": "status retry-job"}
