@@ -180,7 +180,8 @@ class MistakeRow(Struct):
     labelled: Any
     guessed: Any
     confidence: float
-    annotator: str = ""
+    annotators: list[str] = []
+    others: Annotated[int, Meta(description="How many readers said what the model does.")] = 0
 
 
 @extend_schema(responses=MistakeRow)

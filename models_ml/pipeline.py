@@ -12,6 +12,7 @@ from annotation.records import Opinion, Span, StudyFacts
 from annotation.scales import TWO_CLASSES
 from models_ml import catalogue
 from models_ml.classifiers.learner import Guess, Learner
+from models_ml.features.places import nearness
 from models_ml.prediction import Prediction
 from models_ml.progress import SILENT
 from models_ml.text.documents import Document, Passage, Place
@@ -89,26 +90,26 @@ def _opinions(asking: _Asking, sentences: Sequence[Place]) -> dict[Passage, list
     for passage, term in asking.members(catalogue.TERMS, [Place(passage) for passage in opinions]):
         terms[passage].append(term)
     for passage, found in terms.items():
-        opinions[passage] = with_terms(opinions[passage], found)
+        opinions[passage] = _with_terms(passage, opinions[passage], found)
     return opinions
 
 
-def with_terms(opinions: Sequence[Opinion], terms: Iterable[Span]) -> list[Opinion]:
+def _with_terms(passage: Passage, opinions: Sequence[Opinion], terms: Iterable[Span]) -> list[Opinion]:
     """A term goes to the nearest target. A target with none shares its nearest, as in "food and wine were good"."""
     targets = [opinion.target for opinion in opinions if opinion.target]
-    free = [term for term in terms if all(_gap(term, target) >= 0 for target in targets)]
+    free = [term for term in terms if all(term[1] <= target[0] or target[1] <= term[0] for target in targets)]
+    weights = {target: nearness(Place(passage, target)) for target in targets}
+
+    def closeness(term: Span, target: Span) -> float:
+        return float(max(weights[target][index] for index in passage.touched_by(term)))
 
     def terms_of(target: Span | None) -> tuple[Span, ...]:
         if target is None or not free:
             return tuple(free)
-        own = tuple(term for term in free if min(targets, key=lambda other: _gap(term, other)) == target)
-        return own or (min(free, key=lambda term: _gap(term, target)),)
+        own = tuple(term for term in free if max(targets, key=lambda other: closeness(term, other)) == target)
+        return own or (max(free, key=lambda term: closeness(term, target)),)
 
     return [replace(opinion, terms=terms_of(opinion.target)) for opinion in opinions]
-
-
-def _gap(first: Span, second: Span) -> int:
-    return max(first[0], second[0]) - min(first[1], second[1])
 
 
 def _add_rating(prediction: Prediction, guess: Guess, facts: StudyFacts) -> None:

@@ -17,10 +17,11 @@ OPINION_ROLES = (
     *("sentence", "sentence_text", "target", "occurrence", "category", "polarity", "terms"),
     *("target_start", "target_end", "term_offsets", "sentences"),
 )
+_TYPED_OPINION_ROLES = ("target", "occurrence", "category", "polarity", "terms")
 _PROSE_ROLES = {"text", "pros", "cons"}
 # A role's own name comes first, and is taken on trust.
 _HEADERS = {
-    "text": "text review_text reviewtext review_body review body content comment comments "
+    "text": "text review_text reviewtext review_body review_snippet review body content comment comments "
     "texte texte_de_l'avis avis critique commentaire tekst recensietekst reviewtekst recensie",
     "title": "title review_title review_headline titre titel",
     "pros": "pros liked review_text_liked positives positive_review points_positifs points_forts avantages "
@@ -158,7 +159,9 @@ def _place_known(columns: Columns, keys: list[str], sample: Rows, *, is_annotato
     roles |= {role: i for role in _HEADERS if role not in roles and (i := _column_for(role, keys, sample)) is not None}
     if "annotator" in roles and "target_start" in keys:
         roles |= {role: keys.index(role) for role in OPINION_ROLES if role in keys}
-    if "annotator" in roles and ("rating" in roles or "target_start" in roles):
+    elif "annotator" in roles and "target" in keys and {"category", "polarity"} & set(keys):
+        roles |= {role: keys.index(role) for role in _TYPED_OPINION_ROLES if role in keys}
+    if "annotator" in roles and roles.keys() & {"rating", "target", "target_start"}:
         own = READING_ROLES if "round" in keys else READING_ROLES[:3]  # Elsewhere "state" is a place.
         roles |= {role: keys.index(role) for role in own if role in keys and keys.index(role) not in roles.values()}
         return
@@ -201,6 +204,10 @@ def _add_reader(columns: Columns, index: int) -> None:
 def _about_readers(columns: Columns, keys: list[str], sample: Rows) -> list[str]:
     if guessed := [name for name, index in columns.readers.items() if keys[index]]:
         return [f"Columns were taken as the ratings of {', '.join(map(quoted, guessed))}"]
+    for name, index in columns.meta.items():
+        if _ROLE_OF_HEADER.get(keys[index]) == "rating" and _mostly(parse_rating, sample, index):
+            advice = f"If it holds a reader's ratings, say so (--column {name}=rating on the command line)"
+            return [f"{quoted(name)} was kept as metadata. {advice}"]
     likely = [name for name, index in columns.meta.items() if keys[index] and _looks_like_ratings(sample, index)]
     if len(likely) < 2 or columns.readers or "rating" in columns.roles:
         return []

@@ -12,10 +12,15 @@ from annotation.formats.json_items import Item, convert, first_items, read_items
 from annotation.formats.sources import Placed, Records, Source
 from annotation.formats.span_reading import UNMARKED, Link, Region, from_utf16, opinions_of, verified
 from annotation.names import EVERYONE
+from annotation.occurrences import is_whole_words
 from annotation.records import ReadingRecord, Span
 
 _LABEL_KEYS = ("label", "labels", "entities", "cats")
 _OWN_KEYS = {*_LABEL_KEYS, "relations", "Comments"}
+_MISCOUNTED = (
+    "A span after an emoji cuts a word, and would not if the emoji counted as one. "
+    "doccano counts it as two: check offsets that were made elsewhere"
+)
 
 
 class _Entity(Struct):
@@ -35,6 +40,8 @@ def recognises(items: list[Item]) -> bool:
     """By its own keys or by spans. A bare list of labels can be any data set's."""
     if any("readings" in item for item in items):
         return False
+    if any("annotation_approver" in item for item in items):
+        return True
     lists = [labels for item in items for key in _LABEL_KEYS if isinstance(labels := item.get(key), list)]
     has_own_keys = any("Comments" in item or "relations" in item for item in items)
     return bool(lists) and (has_own_keys or all(_is_a_span(label) for labels in lists for label in labels))
@@ -43,6 +50,8 @@ def recognises(items: list[Item]) -> bool:
 def read(source: Source, context: Context) -> Records:
     encoding, findings = context.options.encoding, context.findings
     sample = first_items(source, encoding)
+    if any(item.get("annotations") for item in sample):
+        raise source.fault("it gives labels by number, as old versions of doccano did. Export it with the labels' text")
     carried = CarriedFields(source.name, list(map(_carried, sample)), context)
     name = source.path.stem
     if name == EVERYONE or (source.alone and context.options.annotator):
@@ -72,6 +81,11 @@ def _is_a_span(label: Any) -> bool:
     return isinstance(label, list) and list(map(type, label)) == [int, int, str]
 
 
+def _is_words(text: str, span: Span) -> bool:
+    words = text[span[0] : span[1]]
+    return 0 <= span[0] < span[1] <= len(text) and words == words.strip() and is_whole_words(text, span)
+
+
 def _carried(item: Item) -> Item:
     # Up to version 1.5 the text was under "data".
     text_key = "data" if "text" not in item else "text"
@@ -80,7 +94,11 @@ def _carried(item: Item) -> Item:
 
 def _reading(item: Item, name: str, text: str, context: Context, place: str) -> ReadingRecord:
     def span(start: int, end: int) -> list[Span]:
-        return [verified(text, from_utf16(text, (start, end)), None, context.findings, place)]
+        # Labels that were uploaded to doccano, not made in it, keep the offsets that they came with.
+        converted = from_utf16(text, (start, end))
+        if converted != (start, end) and not _is_words(text, converted) and _is_words(text, (start, end)):
+            context.findings.notice(_MISCOUNTED, place)
+        return [verified(text, converted, None, context.findings, place)]
 
     reading = ReadingRecord(annotator=name)
     regions = {}

@@ -1,5 +1,6 @@
 """Joins the records that are of the same review, and checks their answers against its text."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,6 +20,11 @@ from annotation.sentences import split_sentences
 EMPTY = "A review without text was skipped"
 EMPTY_BUT_READ = "A review without text was skipped, with its reading"
 LISTED_AGAIN = "What was listed again was imported once"
+SAME_IN_TWO_FILES = (
+    "The same reading in two files that name no annotator was imported once. "
+    "If each file is one annotator's, say so (--annotator-per-file on the command line)"
+)
+_REMARK = re.compile(r"comment|remar|note|opmerking", re.IGNORECASE)
 
 AnswerKey = tuple[str, str, int]  # The annotator's name key, the kind and the round.
 
@@ -184,8 +190,11 @@ def _add_answer(
         answer.opinions = place_opinions(opinions, entry.record.text, sentences)
     if key in entry.answers:
         earlier_place, earlier = entry.answers[key]
-        if not join_answers(earlier, answer, who) and _file_of(earlier_place) == _file_of(place):
-            findings.notice(LISTED_AGAIN, place)
+        if not join_answers(earlier, answer, who):
+            if _file_of(earlier_place) == _file_of(place):
+                findings.notice(LISTED_AGAIN, place)
+            elif who == DEFAULT_ANNOTATOR:
+                findings.notice(SAME_IN_TWO_FILES, place)
     else:
         entry.answers[key] = (place, answer)
 
@@ -196,7 +205,9 @@ def _joined_meta(parts: list[Placed], findings: Findings) -> dict[str, Any]:
     for key in dict.fromkeys(key for _, part in parts for key in part.meta):
         holders = [(place, part) for place, part in parts if key in part.meta]
         joined[key] = holders[0][1].meta[key]
-        if any(part.meta[key] != joined[key] for _, part in holders):
+        # Other values are often given on a review's first row only.
+        is_ones_remark = len(holders) < len(parts) and holders[0][1].readings and _REMARK.match(key)
+        if is_ones_remark or any(part.meta[key] != joined[key] for _, part in holders):
             joined[key] = {
                 part.readings[0].annotator if part.readings else place: part.meta[key] for place, part in holders
             }

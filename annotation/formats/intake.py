@@ -95,6 +95,12 @@ class Intake:
         """The records of every row and file that mention the review. Each call gives new copies."""
         return list(self._shelf.get_all(self._positions[review_id]))
 
+    def texts_without_language(self) -> list[str]:
+        """Of about 60 reviews, from all through the files."""
+        spread = self.ids[:: max(len(self._positions) // 60, 1)]
+        records = (self._shelf.get(self._positions[review_id][0]).record for review_id in spread)
+        return [record.text for record in records if not record.language]
+
     def add(self, file: int, part: Placed) -> None:
         if file != self._file:
             self._file, self._repeats = file, Counter()

@@ -22,6 +22,7 @@ USUAL_POLARITIES = {
 }
 _TERM = re.compile(r"(?:(?:polarity|opinion|sentiment)[ _-]?)?terms?|(?:opinion|sentiment)[ _-]?(?:expression|word)s?")
 _BARE_TARGET = re.compile(r"(?:opinion[ _-]?)?target|aspect(?:[ _-]?term)?")
+_DEGREE = re.compile("very|strong(?:ly)?|weak(?:ly)?|slightly|somewhat|mostly|très|plutôt|zeer|heel")
 _JOINT = re.compile(r"\s*[-_#:/|]\s*|\s+")
 
 
@@ -77,6 +78,8 @@ class LabelMapping:
             ((name, self._polarities[key]) for name, rest in splits if (key := name_key(rest)) in self._polarities),
             (label, None),
         )
+        if polarity and _DEGREE.fullmatch(name_key(name)):
+            return Meaning(None, f"{name_key(name)} {polarity}")
         if _TERM.fullmatch(name_key(name)):
             return Meaning(None, polarity, "term")
         return Meaning(None if _BARE_TARGET.fullmatch(name_key(name)) else name or None, polarity)

@@ -19,6 +19,7 @@ from annotation.names import name_key
 from annotation.records import Answer, ReadingRecord, Seconds
 
 _NUMBERED = re.compile(r"[0-9]{1,2}(?:\s*[-–:=(].*| stars?)?")  # As in "4" or "4 - good".
+_ABOUT_THE_TASK = re.compile("confiden|certain|difficult", re.IGNORECASE)
 
 
 class _Value(Struct):
@@ -145,6 +146,8 @@ def _name(annotation: _Annotation) -> str:
 
 def _reading(annotation: _Annotation, name: str, text: str, marks: bool, context: Context, place: str) -> ReadingRecord:
     regions: dict[str, Region] = {}
+    on_span: dict[tuple[int, int], tuple[str, str]] = {}
+    same: dict[str, str] = {}
     links, notes = [], []
     ratings: dict[str, float] = {}
     for number, result in enumerate(annotation.result or ()):
@@ -157,12 +160,21 @@ def _reading(annotation: _Annotation, name: str, text: str, marks: bool, context
             if words is not None and words not in text:
                 words = words.replace("\\n", "\n")  # Label Studio writes a line break so.
             key = f"result {number}" if result.id is None else str(result.id)
+            # Two sets of labels can each make a region of their own on the same words.
+            first, control = on_span.setdefault((value.start, value.end), (key, result.from_name))
+            if value.labels and key not in regions and control != result.from_name:
+                same[key] = first
+            key = same.get(key, key)
             if key not in regions:
                 regions[key] = Region([verified(text, (value.start, value.end), words, context.findings, place)])
             regions[key].labels += value.labels
             _choose(regions[key], result.from_name, choices, context)
             if not (value.labels or choices or result.type == "labels"):
                 context.findings.notice(f"A region's {result.type} {quoted(result.from_name)} was not kept", place)
+        elif _is_rating(value) and _ABOUT_THE_TASK.search(result.from_name):
+            context.findings.notice(
+                f"The rating {quoted(result.from_name)} is not of the review, and was not kept", place
+            )
         elif _is_rating(value):
             ratings[result.from_name] = _rating(value)
         elif choices:
@@ -172,6 +184,7 @@ def _reading(annotation: _Annotation, name: str, text: str, marks: bool, context
         elif result.type not in ("rating", "number", "choices"):
             context.findings.notice(f"A result of the type {quoted(result.type)} was not kept", place)
 
+    links = [Link((same.get(a, a), same.get(b, b)), label) for (a, b), label in links]
     opinions = opinions_of(text, regions, links, context, place)
     created = annotation.created_at
     return ReadingRecord(

@@ -60,7 +60,7 @@ class RatingScales:
         for answer in filter(None, [*(record.readings or ()), record.gold]):
             self.readers.add(place, answer.rating, record.scale)
 
-    def unstated_readers_scale(self, project_scale: Scale | None) -> Scale:
+    def unstated_readers_scale(self, project_scale: Scale | None, findings: Findings) -> Scale:
         """The scale to read on when the person gave none: the project's, or for a new project the files' own."""
         scale = project_scale or DEFAULT_SCALE
         if project_scale is None and self.readers.stated:
@@ -71,6 +71,11 @@ class RatingScales:
                 raise BadFileError(Fault(place, str(error))) from None
         if not self.readers.stated or any(high != scale.high for _, high in self.readers.stated):
             self.readers.refuse_if_doubtful(scale)
+            if self.readers.bare and (highest := max(self.readers.bare)) <= scale.high / 2:
+                findings.notice(
+                    f"Readers' ratings were read as out of {scale.high}, though none is above {highest:g}. "
+                    "If their scale is another, undo the import and give it (--scale on the command line)"
+                )
         return scale
 
     def unstated_writers_scale(self, project_scale: Scale, findings: Findings) -> Range:

@@ -1,5 +1,6 @@
 """Reads a table: a row per review, a row per reading, a column per annotator, or our own opinions-csv."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, groupby, islice
 from typing import Any
@@ -12,6 +13,7 @@ from annotation.formats.cells import GivenRating, is_missing, parse_flag, parse_
 from annotation.formats.columns import SECTION_ROLES, Columns, find_columns
 from annotation.formats.context import Context
 from annotation.formats.findings import Findings
+from annotation.formats.locating import candidates
 from annotation.formats.sources import Placed, Records, Source
 from annotation.formats.tables import Row, Table
 from annotation.formats.wording import TERM_SEPARATOR
@@ -20,6 +22,8 @@ from annotation.records import Opinion, ReadingRecord, ReviewRecord, Section, Sp
 from annotation.scales import parse_range, parse_scale, readers_scale
 
 SAMPLE_ROWS = 300
+# What some shops put where the writer gave no title.
+_STARS_AS_TITLE = re.compile(r"(?:one|two|three|four|five|[1-5]) stars?", re.IGNORECASE)
 
 Cells = dict[str, str]
 
@@ -71,9 +75,9 @@ def show_columns(columns: Columns, header: Row, first_rows: list[Row], context: 
 def _readings(
     rows: Iterator[Row], columns: Columns, context: Context
 ) -> Iterator[tuple[Row, Cells, list[Opinion] | None]]:
-    """Each row. In opinions-csv, the first row of each reading, with the opinions of all its rows."""
+    """Each row. With a row per opinion, the first row of each reading, with the opinions of all its rows."""
     by_role = ((row, {role: row.cells[index] for role, index in columns.roles.items()}) for row in rows)
-    if "target_start" not in columns.roles:
+    if not columns.roles.keys() & {"target", "target_start"}:
         yield from ((row, cells, None) for row, cells in by_role)
         return
     findings = context.findings
@@ -83,7 +87,7 @@ def _readings(
         faults = len(findings.faults)
         for opinion_row, opinion_cells in same_reading:
             with findings.at(opinion_row.place):
-                opinions += _opinions(opinion_cells)
+                opinions += _opinions(opinion_cells) if "target_start" in cells else _typed_opinions(opinion_cells)
         # A reading that lacks one of its opinions would be a wrong one.
         if len(findings.faults) == faults:
             yield row, cells, opinions if cells["annotator"].strip() else None
@@ -100,9 +104,11 @@ def review_of(row: Row, cells: Cells, columns: Columns, findings: Findings) -> R
         for key, index in columns.meta.items()
         if (cell := row.cells[index].strip())
     }
-    record = ReviewRecord(id=cells.get("id", ""), text=cells.get("text", ""), meta=meta)
-    if any(cells.get(role, "").strip() for role in SECTION_ROLES):
-        record.text, record.sections = _join_sections(cells)
+    text, sections = _text_of(cells)
+    record = ReviewRecord(id=cells.get("id", ""), text=text, sections=sections, meta=meta)
+    if _STARS_AS_TITLE.fullmatch(title := cells.get("title", "").strip()):
+        meta["title"] = title
+        findings.notice("A title that only states the writer's stars was kept from annotators, as metadata", row.place)
     if not is_missing(language := cells.get("language", "").strip()):
         if is_language_code(language):
             record.language = language
@@ -120,7 +126,11 @@ def review_of(row: Row, cells: Cells, columns: Columns, findings: Findings) -> R
     return record
 
 
-def _join_sections(cells: Cells) -> tuple[str, list[Section]]:
+def _text_of(cells: Cells) -> tuple[str, list[Section]]:
+    if _STARS_AS_TITLE.fullmatch(cells.get("title", "").strip()):
+        cells = cells | {"title": ""}
+    if not any(cells.get(role, "").strip() for role in SECTION_ROLES):
+        return cells.get("text", ""), []
     text = ""
     sections = []
     for role in ("title", "text", "pros", "cons"):
@@ -193,6 +203,32 @@ def _opinions(cells: Cells) -> list[Opinion]:
             unplaced_terms=unplaced or msgspec.UNSET,
         )
     ]
+
+
+def _typed_opinions(cells: Cells) -> list[Opinion]:
+    """The same for a row that names its words without offsets. A repeated term is the one nearest to the target."""
+    target, category, polarity = (cells.get(role, "").strip() or None for role in ("target", "category", "polarity"))
+    target = None if target is None or is_missing(target) else target
+    if not (target or category or polarity):
+        return []
+    text = _text_of(cells)[0]
+
+    def places(words: str, role: str) -> list[Span]:
+        if not (found := next(filter(None, candidates(text, (0, len(text)), words)), None)):
+            raise InvalidInputError(f"{quoted(words)} is not in this row's text", role)
+        return found
+
+    span = None
+    if target:
+        found = places(target, "target")
+        number = _decode(cells, "occurrence", int) if cells.get("occurrence", "").strip() else int(len(found) == 1)
+        if not 1 <= number <= len(found):
+            cause = f"the text has {quoted(target)} {len(found)} times. Say which it is in a column named occurrence"
+            raise InvalidInputError(cause, "target")
+        span = found[number - 1]
+    named = filter(None, map(str.strip, cells.get("terms", "").split(TERM_SEPARATOR.strip())))
+    terms = (min(places(term, "terms"), key=lambda place: abs(place[0] - (span or place)[0])) for term in named)
+    return [Opinion(target=span, category=category, polarity=polarity, terms=tuple(terms))]
 
 
 def _decode(cells: Cells, role: str, kind: Any) -> Any:

@@ -55,7 +55,7 @@ class Checker:
         summary: ImportSummary,
         findings: Findings,
     ) -> None:
-        self.scale = options.scale or intake.scales.unstated_readers_scale(project.scale if project else None)
+        self.scale = options.scale or intake.scales.unstated_readers_scale(project.scale if project else None, findings)
         self._project, self._intake, self._options = project, intake, options
         self._summary, self._findings = summary, findings
         self._codebook = Codebook(project) if project else None

@@ -19,7 +19,7 @@ from annotation.formats.entries import Entry
 from annotation.formats.findings import Findings
 from annotation.formats.shelf import Shelf
 from annotation.formats.sources import Placed, Source
-from annotation.languages import clean_language
+from annotation.languages import clean_language, language_other_than_english
 from annotation.models import Import, Project
 from annotation.models.projects import default_polarities
 from annotation.names import name_key
@@ -100,6 +100,10 @@ def _check(
     polarities = project.polarities if project else []
     reading = step(0, 0.35, gettext("Reading the files"))
     with intake.take_in(sources, options, findings, summary.layout, polarities, reading) as taken:
+        is_assumed = not options.language and summary.language == "en"
+        if is_assumed and (found := language_other_than_english(taken.texts_without_language())):
+            options, summary.language = replace(options, language=found), found
+            findings.notice(f"The reviews were taken to be in the language {found} (--language on the command line)")
         checker = Checker(project, taken, options, summary, findings)
         checked = checker.check(shelf, step(0.35, 0.7, gettext("Checking the reviews")))
     summary.scale = str(checker.scale) if checked.rates else ""

@@ -63,7 +63,9 @@ def update_project(project: Project, **settings: Any) -> Project:
     for name, value in settings.items():
         setattr(project, name, value)
     if project.scale != old_scale and has_ratings(project):
-        raise InvalidInputError(gettext("The scale cannot change under existing ratings."))
+        raise InvalidInputError(
+            gettext("The scale cannot change under existing ratings. If they were imported, undo that first.")
+        )
     _validate_and_save(project)
     if project.polarities != old_polarities:
         categories.free_reserved_keys(project)

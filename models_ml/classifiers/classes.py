@@ -1,7 +1,6 @@
 """Choosing one class with a linear model, and a rating within it."""
 
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,8 +10,6 @@ from analytics.measures.arrays import Floats, Ints
 from models_ml.classifiers.learner import Guess, Learner, Rated
 from models_ml.classifiers.linear import LinearModel, Part, design, softmax
 from models_ml.features.table import FeatureTable
-from models_ml.progress import Progress
-from models_ml.text.documents import Place
 
 
 class Classifier(Learner):
@@ -45,17 +42,6 @@ class Classifier(Learner):
         ratings = outputs[:, count].tolist() if outputs.shape[1] > count else [None] * len(outputs)
         names = [model.classes[best] for best in chances.argmax(axis=1)]
         return list(map(Guess, names, chances.max(axis=1).tolist(), ratings))
-
-
-class Majority(Learner):
-    def features(self, places: Sequence[Place], progress: Progress) -> Ints:
-        return np.arange(len(places))
-
-    def fit(self, features: Ints, labels: Sequence[str]) -> str:
-        return max(sorted(counts := Counter(labels)), key=counts.__getitem__)
-
-    def predict(self, model: str, features: Ints) -> list[Guess]:
-        return [Guess(str(model))] * len(features)
 
 
 def _regression(matrix: csr_matrix, ratings: list[float]) -> tuple[Floats, float]:

@@ -6,7 +6,6 @@ from typing import Any
 from analytics.measures.statistic import Statistic, share
 from annotation.errors import ReaderlyError
 from models_ml import catalogue
-from models_ml.classifiers.classes import Majority
 from models_ml.classifiers.crf import ALL_GROUPS, PublishedCrf
 from models_ml.classifiers.lexicon import TIE, VoteFlip
 from models_ml.classifiers.logistic import PUBLISHED_THRESHOLD, THRESHOLDS, ZScoreLogistic
@@ -39,7 +38,7 @@ def evaluate(
         if published and model in _PUBLISHED_ROWS:
             rows += _PUBLISHED_ROWS[model](experiment, toolkit, default, progress.part(0.3, 1))
     if question.measure == "accuracy":
-        rows.append(row_of("majority class", experiment.run(Majority(toolkit))))
+        rows.append(row_of("majority class", experiment.majority()))
     return {
         "model": model,
         "method": experiment.method,
@@ -79,7 +78,9 @@ def tie_share(trial: Trial) -> Statistic:
 def _lexicon_rows(experiment: Experiment, toolkit: Toolkit) -> list[Row]:
     if reason := lacking_lexicon(experiment, toolkit):
         raise NoLexiconError(f"There is {reason}. A lead can upload one under Models, Training.")
-    trial = experiment.run(VoteFlip(toolkit))
+    learner, tested = VoteFlip(toolkit), experiment.tested()
+    guesses = learner.predict(None, learner.features([case.place for case in tested], SILENT))
+    trial = Trial(experiment.question, list(zip(tested, guesses, strict=True)))
     parts = {"lexicon": trial, "lexicon, strong reviews": strong_part(trial)}
     return [row_of(name, part, tied=tie_share(part)) for name, part in parts.items()]
 

@@ -1,22 +1,21 @@
 """Maks and Vossen's question: whose ratings do the lexicon and naive Bayes fit best, and whose teach best?"""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from analytics.measures.statistic import Statistic
+from analytics.measures.statistic import Statistic, share
 from annotation.names import WRITER, name_key
 from models_ml.catalogue import CONSENSUS
-from models_ml.classifiers.classes import Majority
 from models_ml.classifiers.learner import Learner
 from models_ml.classifiers.lexicon import VoteFlip
 from models_ml.classifiers.naive_bayes import NaiveBayes
 from models_ml.evaluation.configurations import Row, lacking_lexicon, strong_part, tie_share
 from models_ml.evaluation.significance import chi_square, mcnemar
-from models_ml.evaluation.trials import Experiment, Trial
+from models_ml.evaluation.trials import Experiment, Trial, f1_of, tallies_by_review
 from models_ml.examples import Example
 from models_ml.progress import SILENT, Progress
 from models_ml.questions import TooLittleDataError, rating_question
@@ -61,7 +60,6 @@ class _Sources:
                     self.rated[source].append(example)
         self._toolkit, self._rows = toolkit, {example: row for row, example in enumerate(read)}
         self._learners: dict[str, Learner] = {
-            "majority": Majority(toolkit),
             "lexicon": VoteFlip(toolkit),
             "nb": _ClassesOnly(toolkit),
         }
@@ -103,7 +101,11 @@ class _ClassesOnly(NaiveBayes):
 
 
 def _row(source: str, experiment: Experiment, trials: dict[str, Trial | str]) -> Row:
-    row: Row = {"source": source, "n": len(experiment.cases)}
+    strong = Counter(str(case.label) for case in experiment.cases if case.example.is_strong(source))
+    commonest = share(max(strong.values()) / strong.total(), strong.total()) if strong else None
+    row: Row = {"source": source, "n": len(experiment.cases), "strong_n": strong.total()}
+    row |= {"majority": {"all": experiment.majority().score(), "strong": commonest}}
+    row["readers"] = _agreement_with_readers(source, experiment)
     for name, trial in trials.items():
         if isinstance(trial, str):
             row[name] = dict.fromkeys(("all", "strong", "tied"), Statistic(None, undefined=trial))
@@ -111,6 +113,21 @@ def _row(source: str, experiment: Experiment, trials: dict[str, Trial | str]) ->
             row[name] = {"all": trial.score(), "strong": strong_part(trial).score()}
             row[name] |= {"tied": tie_share(trial)} if name == "lexicon" else {}
     return row
+
+
+def _agreement_with_readers(source: str, experiment: Experiment) -> Statistic:
+    """How often another unaided reader gives the source's class. The consensus is made of them, so it has their own."""
+    if source == CONSENSUS:
+        return experiment.human_agreement()
+    question = experiment.question
+    others = (
+        (case.example, said, case.label)
+        for case in experiment.cases
+        for reading in case.example.readings
+        if reading.annotator != source and not reading.assisted and (said := question.said(case, reading))
+    )
+    tallies = tallies_by_review(question, others)
+    return f1_of(tallies, len(tallies), "no other reader")
 
 
 def _tests(source: str, own: dict[str, Trial | str], writers: dict[str, Trial | str]) -> list[Row]:

@@ -1,5 +1,6 @@
 """Running a learner over splits, and scoring its guesses."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,9 +29,11 @@ class Experiment:
     method: str
 
     @classmethod
-    def cross_validating(cls, question: Question, examples: Sequence[Example]) -> "Experiment":
+    def cross_validating(cls, question: Question, examples: Sequence[Example], *, learns: bool = True) -> "Experiment":
+        """What learns nothing can be scored on any labels at all."""
         cases = question.cases(examples)
-        question.check_size(cases)
+        if learns or not cases:
+            question.check_size(cases)
         return cls(question, cases, cross_validation(cases, question.folds), f"{question.folds}-fold cross-validation")
 
     @classmethod
@@ -63,6 +66,14 @@ class Experiment:
                 model = self.fit(learner, features, training.tolist())
                 guesses.update(zip(test.tolist(), learner.predict(model, features[test]), strict=True))
         return Trial(self.question, [(self.cases[row], guesses[row]) for row in sorted(guesses)])
+
+    def majority(self) -> "Trial":
+        """The commonest class of all that is learned from. Each fold's own would score below chance on even data."""
+        learned = {row for split in self.splits for row in split.training.tolist()}
+        counts = Counter(str(label) for row in learned if (label := self.cases[row].label) is not None)
+        commonest = Guess(max(sorted(counts), key=counts.__getitem__, default=""))
+        tested = sorted(row for split in self.splits for row in split.test.tolist())
+        return Trial(self.question, [(self.cases[row], commonest) for row in tested])
 
     def tested(self) -> list[Case]:
         return [self.cases[row] for split in self.splits for row in split.test]

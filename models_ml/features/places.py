@@ -58,7 +58,7 @@ def _watched(places: Sequence[Place], progress: Progress) -> Iterator[Place]:
         yield place
 
 
-def _nearness(place: Place, fading: float = _FADING) -> Floats:
+def nearness(place: Place, fading: float = _FADING) -> Floats:
     target = place.passage.touched_by(place.target)
     if not target:
         return np.ones(len(place.passage))
@@ -73,7 +73,7 @@ def _length_of(word: str) -> int:
 
 
 def _word_weights(place: Place) -> list[float]:
-    return list((_LEAST_WEIGHT + (1 - _LEAST_WEIGHT) * _nearness(place)).tolist())
+    return list((_LEAST_WEIGHT + (1 - _LEAST_WEIGHT) * nearness(place)).tolist())
 
 
 def _around(passage: Passage) -> list[tuple[Passage, float]]:
@@ -104,7 +104,7 @@ def _summary(valences: Floats) -> list[float]:
 def _lexicon(place: Place, toolkit: Toolkit) -> list[float]:
     tone, tokens = toolkit.tone(place.passage.document), place.passage.tokens
     valences = tone.valences[tokens]
-    return [*_summary(valences), *_summary(valences * _nearness(place)), any(tone.negated[tokens])]
+    return [*_summary(valences), *_summary(valences * nearness(place)), any(tone.negated[tokens])]
 
 
 def _context_lexicon(place: Place, toolkit: Toolkit) -> list[float]:
@@ -125,7 +125,7 @@ def _mean_vector(place: Place, toolkit: Toolkit, weights: Floats, tokens: slice,
 
 
 def _near_vector(layer: str, fading: float) -> Callable[[Place, Toolkit], Floats]:
-    return lambda place, toolkit: _mean_vector(place, toolkit, _nearness(place, fading), place.passage.tokens, layer)
+    return lambda place, toolkit: _mean_vector(place, toolkit, nearness(place, fading), place.passage.tokens, layer)
 
 
 def _context_vector(place: Place, toolkit: Toolkit) -> Floats:

@@ -40,7 +40,7 @@ def evaluate(
     labelled = load_labelled(project, labels := _source(project, labels))
     question = all_questions(labels)[catalogue.RATING if model == catalogue.LEXICON else model]
     if test is None:
-        experiment = Experiment.cross_validating(question, labelled.examples)
+        experiment = Experiment.cross_validating(question, labelled.examples, learns=model != catalogue.LEXICON)
     else:
         experiment = Experiment.testing(question, labelled.examples, load_labelled(test, labels).examples)
     examples = experiment.examples

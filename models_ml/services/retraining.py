@@ -19,7 +19,6 @@ from annotation.services.locks import lock_project
 from models_ml import catalogue, packing
 from models_ml.apps import TABLES_JOB, TRAINING_JOB
 from models_ml.catalogue import Configuration
-from models_ml.classifiers.classes import Majority
 from models_ml.evaluation import mistakes
 from models_ml.evaluation.splits import keys_of
 from models_ml.evaluation.trials import Experiment
@@ -157,7 +156,7 @@ class _Run:
         scores: dict[str, Any] = {"measure": question.measure, "method": experiment.method, "score": trial.score()}
         scores["human_agreement"] = experiment.human_agreement()
         if question.measure == "accuracy":
-            scores["majority"] = experiment.run(Majority(toolkit)).score()
+            scores["majority"] = experiment.majority().score()
         if question.name == catalogue.RATING:
             scores["rating_error"] = trial.rating_error()
         return Version(

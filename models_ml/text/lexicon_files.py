@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from annotation.errors import InvalidInputError, quoted
-from annotation.formats.delimited import find_dialect
 from annotation.formats.findings import Findings
+from annotation.formats.label_mapping import USUAL_POLARITIES
 from annotation.formats.sources import Source
 from annotation.formats.tables import HEADER_SEARCH_ROWS
 from models_ml.text.lexicons import MOST_TOKENS, Lexicon
@@ -18,7 +18,8 @@ MAX_LEXICON_BYTES = 20 * 2**20
 _WORD_HEADERS = {"word", "term", "lemma", "token", "mot", "woord"}
 _POLARITY_HEADERS = {"polarity", "sentiment", "valence", "score", "label", "polarité", "polariteit"}
 _NEGATOR, _INTENSIFIER = "negator", "intensifier"
-_NAMED = {"positive": 1, "pos": 1, "+": 1, "negative": -1, "neg": -1, "-": -1, "neutral": 0}
+_SIGNS = {"positive": 1, "negative": -1, "neutral": 0}
+_NAMED = {"+": 1, "-": -1} | {name: _SIGNS[usual] for name, usual in USUAL_POLARITIES.items() if usual in _SIGNS}
 
 
 def read_lexicon(source: Source, encoding: str | None, findings: Findings) -> Lexicon:
@@ -51,9 +52,11 @@ def read_lexicon(source: Source, encoding: str | None, findings: Findings) -> Le
 
 def _entries(source: Source, encoding: str | None) -> Iterator[tuple[str, str, str]]:
     """Without a header, the word and its polarity are the first two columns."""
-    reader = csv.reader(
-        source.lines(encoding), delimiter=find_dialect(source, encoding).separator, skipinitialspace=True
-    )
+    lines = list(source.lines(encoding))
+    # Commas come last, since they can be decimal ones.
+    sample = [line for line in lines[:200] if line.strip()]
+    separator = next((mark for mark in "\t;," if 2 * sum(mark in line for line in sample) > len(sample)), "|")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         rows = [(reader.line_num, [folded(cell.strip()) for cell in row]) for row in reader if any(map(str.strip, row))]
     except csv.Error as error:
@@ -64,9 +67,12 @@ def _entries(source: Source, encoding: str | None) -> Iterator[tuple[str, str, s
         if all(found):
             columns, first = [each[0] for each in found], index + 1
             break
+    if not first and all(cells[2:] in (["0"], ["1"]) and cells[1].isalpha() for _, cells in rows):
+        # A row for each word and emotion, which says whether the word has it.
+        rows = [(line, cells) for line, cells in rows if cells[2] == "1" and cells[1] in _NAMED]
     for line, cells in rows[first:]:
         word, value = (cells[at] if at < len(cells) else "" for at in columns)
-        yield f"{source.name}, line {line}", word, value
+        yield f"{source.name}, line {line}", word.partition("|")[0], value  # After a bar comes the part of speech.
 
 
 def _number(value: str) -> float:

@@ -184,3 +184,9 @@ def test_the_learning_curve_rises_while_words_are_still_new():
     assert curve["points"][0]["score"].value < curve["points"][-1]["score"].value
     gains = [Statistic(0.05, 0.01, 0.09), Statistic(0, -0.01, 0.01), Statistic(0, -0.05, 0.05), Statistic(0.3)]
     assert list(map(verdict, gains)) == ["rising", "flat", "unclear", "unclear"]
+
+
+def test_the_majority_class_is_never_below_chance():
+    assert (
+        Experiment.cross_validating(QUESTIONS["nb"], examples_of(labelled_reviews(24))).majority().score().value == 0.5
+    )

@@ -215,8 +215,7 @@ def test_errors_and_disputed_readings_are_listed_and_mark_the_lead(make_study):
     assert "0-1" in lead.get("models/errors/").text
     assert [seen.review.external_id for seen in Exposure.objects.filter(user=lead.user)] == ["0-1"]
     disputed = call(lead, "disputes/nb/", method="get").json()["results"]
-    expected = [("0-0", "cy"), ("0-1", "ann"), ("0-1", "bob"), ("0-1", "cy")]
-    assert sorted((row["review"], row["annotator"]) for row in disputed) == expected
+    assert [(row["review"], row["annotators"]) for row in disputed] == [("0-0", ["cy"]), ("0-1", ["ann", "bob", "cy"])]
 
 
 def test_the_tables_follow_a_first_run_and_can_be_taken_away(trained):

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from annotation.errors import BadFileError
 from annotation.formats.findings import Findings
 from annotation.formats.sources import Source
-from annotation.records import ReviewRecord
+from annotation.records import Opinion, ReviewRecord
+from models_ml import pipeline
 from models_ml.classifiers import crf
 from models_ml.classifiers.lexicon import VoteFlip
 from models_ml.features import tokens
@@ -103,6 +104,8 @@ def test_three_languages_out_of_the_box(language, liked, negated):
         "schön,2\nübel,-1\nnicht,negator\n".encode(),
         "Wörter\n\nScore;Note;Word\r\n2,0;x;Schön\r\n−1;x;übel\r\nNegator;x;nicht\r\n".encode("utf-16"),
         "word\tpolarity\nschön\t2\nübel\t-1\nnicht\tnegator\n".encode("cp1252"),
+        "schön;0,8\nübel;-0,4\nnicht;negator\n".encode(),
+        "schön|ADJX\t0.8\tschöne,schöner\nübel|ADJX\t-0.4\tüble\nnicht\tnegator\n".encode(),
     ],
 )
 def test_a_lexicon_as_people_save_it(content):
@@ -128,3 +131,14 @@ def test_phrases_and_scripts_without_spaces():
         0,
     ]
     assert [votes(text, uploaded={"en": lexicon}) for text in ("It rips off.", "Well-kept!")] == [-1, 1]
+
+
+def test_a_lexicon_with_a_row_for_each_emotion():
+    table = b"good\tanger\t0\ngood\tnegative\t0\ngood\tpositive\t1\nbad\tanger\t1\nbad\tnegative\t1\n"
+    assert read_lexicon(Source("own.txt", table), None, Findings()).polarities == {"good": 1, "bad": -1}
+
+
+def test_a_term_does_not_cross_a_contrast():
+    sentence = document("Staff were rude but breakfast was lovely").sentences[0]
+    opinions = pipeline._with_terms(sentence, [Opinion(0, (0, 5)), Opinion(0, (20, 29))], [(11, 15), (34, 40)])
+    assert [opinion.terms for opinion in opinions] == [((11, 15),), ((34, 40),)]
