@@ -1,5 +1,7 @@
 """Computing a project's agreement report. Workers and commands import this; pages read what is stored."""
 
+from django.db import transaction
+
 from analytics import storage
 from analytics.models import SnapshotReport
 from analytics.reporting.study import Report, Study
@@ -7,6 +9,7 @@ from analytics.reporting.whole import agreement_report
 from annotation import database
 from annotation.models import Project, Snapshot
 from annotation.services import loading, snapshots
+from annotation.services.locks import lock_project
 
 
 def compute(project: Project, assisted: str = "exclude", frozen: Snapshot | None = None) -> Report:
@@ -26,7 +29,12 @@ def refresh(project: Project) -> None:
 def report_on_snapshots(project: Project) -> None:
     for name in list(project.snapshots.filter(report=None).values_list("name", flat=True)):
         frozen = snapshots.find(project, name)
-        SnapshotReport.objects.get_or_create(snapshot=frozen, defaults={"body": compute(project, frozen=frozen)})
+        body = compute(project, frozen=frozen)
+        with transaction.atomic():
+            lock_project(project.id)
+            # If it was redacted meanwhile, another job is waiting.
+            if frozen and project.snapshots.filter(name=name, digest=frozen.digest).exists():
+                SnapshotReport.objects.get_or_create(snapshot=frozen, defaults={"body": body})
 
 
 def _load(project: Project, assisted: str) -> tuple[Project, Study]:

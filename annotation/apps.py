@@ -17,3 +17,5 @@ class AnnotationConfig(AppConfig):
         from annotation.services import jobs
 
         jobs.register("import", "annotation.services.uploads.import_waiting")
+        # The training worker is the one that keeps files made from reviews.
+        jobs.register("purge", "annotation.services.deletion.purge", queue="training")

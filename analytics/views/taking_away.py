@@ -14,7 +14,7 @@ from analytics.display.heat import heat_of
 from analytics.models import SnapshotReport, StoredReport
 from analytics.views.dashboard import heat_blocks
 from annotation.models import Project, Snapshot
-from annotation.services import jobs, snapshots
+from annotation.services import audit, jobs, snapshots
 from annotation.views.guards import Visit, errors_shown, for_leads
 
 
@@ -60,6 +60,7 @@ def download(request: Visit, project: Project, name: str, snapshot_id: int | Non
         content = make() if make else None
     if content is None:
         raise Http404
+    audit.record(audit.Action.EXPORTED, project, file=name, **{"snapshot": frozen.name} if frozen else {})
     return FileResponse(
         io.BytesIO(content), as_attachment=True, filename=f"{snapshots.file_stem(project, frozen)}-{name}"
     )

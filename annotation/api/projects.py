@@ -39,7 +39,7 @@ class ProjectSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Project
-        exclude = ["id", "revision", "created_at"]
+        exclude = ["id", "revision", "created_at", "deleted_at"]
         read_only_fields = ["edition"]
 
     def to_representation(self, instance: Project) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from annotation.api import annotating, exports, imports, jobs, people, projects, readings, reviews
+from annotation.api import annotating, exports, imports, jobs, people, privacy, projects, readings, reviews
 
 _project = [
     path("next/", annotating.next_review, name="api-next"),
@@ -34,6 +34,9 @@ _project = [
     path("export/", exports.Export.as_view(), name="api-export"),
     path("export/contents/", exports.ExportPreview.as_view(), name="api-export-contents"),
     path("archive/", exports.ProjectArchive.as_view(), name="api-archive"),
+    path("audit/", privacy.ProjectLog.as_view(), name="api-project-audit"),
+    path("delete/", privacy.DeleteProject.as_view(), name="api-delete-project"),
+    path("reviews/<int:review_number>/erase/", privacy.EraseReview.as_view(), name="api-erase-review"),
     path("jobs/", jobs.JobList.as_view(), name="api-jobs"),
     path("jobs/<slug:kind>/", jobs.JobDetail.as_view(), name="api-job"),
 ]
@@ -48,5 +51,9 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("accounts/", people.AccountList.as_view(), name="api-accounts"),
     path("accounts/<int:user_id>/", people.AccountDetail.as_view(), name="api-account"),
     path("accounts/<int:user_id>/invitation/", people.AccountInvitation.as_view(), name="api-account-invitation"),
+    path("accounts/<int:user_id>/anonymise/", privacy.Anonymise.as_view(), name="api-anonymise"),
+    path("audit/", privacy.WholeLog.as_view(), name="api-audit"),
+    path("deleted-projects/", privacy.DeletedProjects.as_view(), name="api-deleted-projects"),
+    path("deleted-projects/<project:slug>/restore/", privacy.RestoreProject.as_view(), name="api-restore-project"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
 ]

@@ -17,7 +17,7 @@ from annotation.database import batches, insert_rows
 from annotation.errors import BadFileError, ConflictError, Fault, InvalidInputError, quoted
 from annotation.models import Category, Gold, Import, Project, Snapshot, User
 from annotation.names import name_key
-from annotation.services import accounts, categories, projects, slots
+from annotation.services import accounts, audit, categories, projects, slots
 from annotation.services.gold import basis_of
 from annotation.services.import_options import ImportSummary
 from annotation.services.queue import new_key
@@ -39,7 +39,7 @@ def restore_archive(file_name: str, file: IO[bytes], *, name: str = "", admin: U
     settings.name, settings.slug = name or settings.name, projects.slug_of(name or settings.slug)
     try:
         with transaction.atomic():
-            if Project.objects.filter(slug=settings.slug).exists():
+            if projects.find_project(settings.slug):
                 message = gettext("There is a project %(slug)s here already. Give this one another name.")
                 raise ConflictError(message % {"slug": quoted(settings.slug)})
             return _Restorer(archive).restore(admin)
@@ -69,6 +69,9 @@ class _Restorer:
         for table in tables.TABLES[1:]:
             own = {"imported_by_id": log.id} if table is tables.REVIEWS else {}
             self._insert(project, table, own)
+        audit.record(audit.Action.PROJECT_CREATED, project, source="archive")
+        for member in project.memberships.select_related("user"):
+            audit.record_changes(audit.Action.ROLE_CHANGED, project, {}, {"role": member.role}, member.user)
         self._finish(project)
         return Restored(Project.objects.get(id=project.id), summary)
 

@@ -68,7 +68,7 @@ class Table:
 
 # A table comes after those that it refers to.
 TABLES = [
-    PROJECT := Table("project.jsonl", Project, owner=""),
+    PROJECT := Table("project.jsonl", Project, owner="", left_behind=("deleted_at",)),
     CATEGORIES := Table("categories.jsonl", Category),
     GUIDELINES := Table("guidelines.jsonl", Guidelines),
     MEMBERS := Table("members.jsonl", Membership),

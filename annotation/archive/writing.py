@@ -13,7 +13,7 @@ from annotation import database
 from annotation.archive import tables
 from annotation.archive.tables import Manifest, Person, Table
 from annotation.models import Project, User
-from annotation.services import browsing, loading
+from annotation.services import audit, browsing, loading
 from annotation.services.gold import basis_of
 
 
@@ -36,6 +36,7 @@ def write_archive(project: Project, output: IO[bytes], viewer: User | None = Non
         everyone = User.objects.order_by("id").values(*Person.__struct_fields__)
         counts[tables.PEOPLE] = _write(archive, tables.PEOPLE, (row for row in everyone if row["id"] in people))
         _write(archive, tables.MANIFEST, [Manifest(tables.VERSION, counts)])
+    audit.record(audit.Action.EXPORTED, project, format="archive")
     return Archived(f"{project.slug}-archive.zip", counts)
 
 

@@ -1,3 +1,4 @@
+from annotation.models.audit import AuditEntry
 from annotation.models.imports import Import
 from annotation.models.jobs import Job
 from annotation.models.people import ApiToken, Link, User
@@ -10,6 +11,7 @@ from annotation.models.suggestions import Offer, Suggestion
 __all__ = [
     "Amendment",
     "ApiToken",
+    "AuditEntry",
     "Category",
     "Exposure",
     "Gold",

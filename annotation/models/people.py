@@ -19,6 +19,8 @@ class User(AbstractBaseUser):
     name_key = models.TextField(unique=True, editable=False)
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
+    # A hash of who they are at the OpenID Connect provider.
+    identity = models.CharField(max_length=64, null=True, unique=True, editable=False)  # noqa: DJ001
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "username"
@@ -30,6 +32,11 @@ class User(AbstractBaseUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key = name_key(self.username)
         super().save(*args, **kwargs)
+
+    @property
+    def is_claimed(self) -> bool:
+        """Whether someone can sign in to it, by password or through the provider."""
+        return self.has_usable_password() or self.identity is not None
 
 
 class Link(models.Model):

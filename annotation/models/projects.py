@@ -66,6 +66,7 @@ class Project(models.Model):
     # Goes up with every change to what the annotation page is given, so an open page knows to load it again.
     edition = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True, editable=False)  # Hidden since then, until restored or purged.
 
     class Meta:
         ordering = ["slug"]

@@ -11,9 +11,10 @@ from annotation.models import Membership, Project, User
 
 def visible_projects(user: User) -> QuerySet[Project]:
     """Each with the person's `role` in it. An admin leads every project."""
+    present = Project.objects.filter(deleted_at=None)
     if user.is_admin:
-        return Project.objects.annotate(role=Value(Membership.Role.LEAD.value))
-    return Project.objects.filter(memberships__user=user).annotate(role=F("memberships__role"))
+        return present.annotate(role=Value(Membership.Role.LEAD.value))
+    return present.filter(memberships__user=user).annotate(role=F("memberships__role"))
 
 
 def project_for(user: User, slug: str, *, lead: bool = False) -> Project:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from annotation.errors import InvalidInputError, quoted
 from annotation.models import Category, Project
 from annotation.names import clean_name, refuse_repeats
+from annotation.services import audit
 from annotation.services.locks import announce_change, announce_edition, lock_project
 from annotation.shortcuts import free_key, reserved_keys
 
@@ -29,6 +30,7 @@ def save_categories(project: Project, changes: Iterable[Mapping[str, Any]]) -> N
     """A change with an `id` edits that category, and one without adds one. Each gets a key while letters last."""
     project = lock_project(project.id)
     stored = {category.id: category for category in project.categories.all()}
+    before = {category.id: _described(category) for category in stored.values()}
     added = []
     for change in changes:
         if change.get("id") is None:
@@ -52,6 +54,7 @@ def save_categories(project: Project, changes: Iterable[Mapping[str, Any]]) -> N
     Category.objects.bulk_update([Category(id=pk, name=f"\t{pk}", key="") for pk in stored], ["name", "key"])
     Category.objects.bulk_update(stored.values(), [*_EDITED, "former_names"])
     Category.objects.bulk_create(added)
+    _record(project, before, everything)
     announce_edition(project)
     announce_change(project)
 
@@ -66,6 +69,14 @@ def merge(project: Project, category_id: int, into_id: int | None) -> None:
         into_id is not None and (not into or into.merged_into_id or into_id == category_id)
     ):
         raise InvalidInputError(gettext("Choose two different categories of this project."))
+    name = known[category_id].name
+    was = known.get(known[category_id].merged_into_id)
+    audit.record_changes(
+        audit.Action.CATEGORIES_CHANGED,
+        project,
+        {f"{name}: merged into": was and was.name},
+        {f"{name}: merged into": into and into.name},
+    )
     project.categories.filter(id=category_id).update(merged_into=into, retired=into is not None, key="")
     save_categories(project, [])
 
@@ -74,6 +85,20 @@ def free_reserved_keys(project: Project) -> None:
     """After the polarities changed, give other keys to the categories that had theirs."""
     project.categories.filter(key__in=reserved_keys(project.polarities)).update(key="")
     save_categories(project, [])
+
+
+def _described(category: Category) -> dict[str, Any]:
+    return {field: getattr(category, field) for field in _EDITED}
+
+
+def _record(project: Project, before: Mapping[int, Mapping[str, Any]], categories: list[Category]) -> None:
+    old: dict[str, Any] = {}
+    new: dict[str, Any] = {"added": [one.name for one in categories if one.id not in before] or None}
+    for category in (one for one in categories if one.id in before):
+        for field, value in _described(category).items():
+            label = f"{category.name}: {field}"
+            old[label], new[label] = before[category.id][field], value
+    audit.record_changes(audit.Action.CATEGORIES_CHANGED, project, old, new)
 
 
 def _assign_keys(categories: list[Category], taken: dict[str, str]) -> None:

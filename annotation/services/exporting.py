@@ -21,7 +21,7 @@ from annotation.formats.writers import EXPORT_FORMATS
 from annotation.models import Project, Snapshot, User
 from annotation.names import EVERYONE, GOLD, name_key
 from annotation.records import ReviewRecord
-from annotation.services import browsing, loading, snapshots
+from annotation.services import accounts, audit, browsing, loading, snapshots
 
 _EXPOSURES_AT_ONCE = 900
 
@@ -55,12 +55,27 @@ def export_project(
         ids = revealed.items()
         while viewer and (batch := list(islice(ids, _EXPOSURES_AT_ONCE))):
             browsing.record_exposure(viewer, project.reviews.filter(external_id__in=batch).only("id", "project"))
+    _record(project, options, result)
     return result
 
 
 def preview_export(project: Project, options: ExportOptions, viewer: User | None = None) -> ExportResult:
     """What the export would hold and leave out. It writes nothing, and shows no rating."""
     return _go_through(project, options, viewer, None, None)
+
+
+def _record(project: Project, options: ExportOptions, result: ExportResult) -> None:
+    details = {
+        "format": options.format,
+        "reviews": result.contents.reviews,
+        "only_gold": name_key(options.labels) == GOLD,
+        "everything": options.everything,
+        "pseudonyms": options.pseudonyms,
+        "snapshot": options.frozen and options.frozen.name,
+        "filtered_by": [key for key, _ in options.meta],  # Not the values, which can be of one review.
+    }
+    chosen = {name: value for name, value in details.items() if value}
+    audit.record(audit.Action.EXPORTED, project, accounts.find_user(options.labels), **chosen)
 
 
 def _go_through(

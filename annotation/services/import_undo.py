@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from annotation import database
 from annotation.errors import ConflictError
 from annotation.models import Amendment, Gold, Import, Offer, PastReading, Project, Reading, Review, User
-from annotation.services import assignment, import_storage, jobs, projects, suggestions
+from annotation.services import assignment, import_storage, jobs, projects, removal, suggestions
 from annotation.services.locks import announce_change, announce_edition, lock_project
 
 
@@ -109,11 +109,6 @@ def _take_back(log: Import) -> None:
 
         database.in_turns(list(rows.values_list("pk", flat=True)), locked)
 
-    def delete_reviews(ids: Sequence[int]) -> None:
-        Gold.with_hidden.filter(review__in=ids).delete()
-        Reading.objects.filter(review__in=ids).only("id").delete()
-        Review.objects.filter(id__in=ids).only("id").delete()
-
     def delete_readings(ids: Sequence[int]) -> None:
         readings = Reading.objects.filter(id__in=ids)
         reviews = list(set(readings.values_list("review", flat=True)))
@@ -126,7 +121,7 @@ def _take_back(log: Import) -> None:
             import_storage.revert(amendment)
         amendments.delete()
 
-    in_turns(Review.objects.filter(imported_by=log), delete_reviews)
+    in_turns(Review.objects.filter(imported_by=log), removal.delete_reviews)
     in_turns(Reading.objects.filter(imported_by=log), delete_readings)
     in_turns(Gold.with_hidden.filter(imported_by=log), lambda ids: Gold.with_hidden.filter(pk__in=ids).delete())
     in_turns(log.amendments.all(), revert)
@@ -165,7 +160,7 @@ def _revert_side_effects(project: Project, log: Import) -> Project:
         suggestions.forget(project)
         announce_edition(project)
     for user in User.objects.filter(id__in=effects.users, is_admin=False, memberships=None, links=None, tokens=None):
-        if not user.has_usable_password():
+        if not user.is_claimed:
             with suppress(ProtectedError):
                 user.delete()
     return projects.update_project(project, **settings) if settings else project

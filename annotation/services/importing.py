@@ -63,7 +63,7 @@ def import_files(
     summary = summary or ImportSummary(slug)
     findings = Findings()
     with nullcontext() if options.dry_run else import_undo.sole_writer(slug), tempfile.TemporaryFile() as file:
-        project = Project.objects.filter(slug=slug).first()
+        project = projects.find_project(slug)
         try:
             checked, scale = _check(project, sources, options, Shelf(file, Placed), summary, findings, report)
             with transaction.atomic():

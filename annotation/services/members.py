@@ -1,11 +1,12 @@
 """What a lead may do to a project's members, and an admin to accounts."""
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.utils.translation import gettext
 
 from annotation.errors import ConflictError
 from annotation.models import Project, User
-from annotation.services import accounts
+from annotation.services import accounts, audit
 
 LARGEST_QUOTA = 10**9
 
@@ -24,7 +25,7 @@ def add(project: Project, lead: User, username: str, role: str, *, means_existin
     if project.memberships.filter(user=user).exists():
         raise ConflictError(gettext("%(name)s is in the project already.") % {"name": user})
     # Two projects can each have a Maria, and the wrong one must not be let in unnoticed.
-    is_taken = user.has_usable_password() or user.is_admin or user.memberships.exists()
+    is_taken = user.is_claimed or user.is_admin or user.memberships.exists()
     if is_taken and not means_existing:
         raise NameTakenError(user)
     accounts.set_role(project, user, role)
@@ -36,8 +37,12 @@ def change_role(project: Project, lead: User, user: User, role: str) -> None:
     accounts.set_role(project, user, role)
 
 
+@transaction.atomic
 def set_quota(project: Project, user: User, quota: int | None) -> None:
-    project.memberships.filter(user=user).update(quota=quota)
+    membership = project.memberships.filter(user=user)
+    before = membership.values_list("quota", flat=True).first()
+    if membership.update(quota=quota):
+        audit.record_changes(audit.Action.QUOTA_CHANGED, project, {"quota": before}, {"quota": quota}, user)
 
 
 def remove(project: Project, lead: User, user: User) -> None:

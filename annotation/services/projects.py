@@ -8,22 +8,33 @@ from django.db import transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext
 
-from annotation.errors import InvalidInputError, quoted
+from annotation.errors import ConflictError, InvalidInputError, quoted
 from annotation.languages import clean_language
 from annotation.models import Gold, Guidelines, PastReading, Project
 from annotation.names import clean_name, refuse_repeats
 from annotation.presets import Preset
-from annotation.services import assignment, categories, suggestions
+from annotation.services import assignment, audit, categories, suggestions
 from annotation.services.locks import announce_change, announce_edition, lock_project
 
 MAX_POLARITIES = 12
 LONGEST_SLUG = 70
 
 
+def find_project(slug: str) -> Project | None:
+    """None if the slug is free. A deleted project keeps its own, so that it can come back as it was."""
+    project = Project.objects.filter(slug=slug).first()
+    if project and project.deleted_at:
+        message = gettext(
+            "The project %(slug)s is deleted. An admin can restore it; until it is purged, its name is taken."
+        )
+        raise ConflictError(message % {"slug": quoted(slug)})
+    return project
+
+
 def get_project(slug: str) -> Project:
-    project = Project.objects.filter(slug=slug_of(slug)).first()
+    project = find_project(slug_of(slug))
     if project is None:
-        known = ", ".join(Project.objects.values_list("slug", flat=True)[:30]) or "none yet"
+        known = ", ".join(Project.objects.filter(deleted_at=None).values_list("slug", flat=True)[:30]) or "none yet"
         raise InvalidInputError(
             gettext("There is no project %(slug)s. Projects: %(known)s.") % {"slug": quoted(slug), "known": known}
         )
@@ -51,6 +62,7 @@ def create_project(*, slug: str, name: str, preset: Preset, **settings: Any) -> 
         slug=slug, name=name, **({"rates": preset.rates, "marks_opinions": preset.marks_opinions} | settings)
     )
     _validate_and_save(project)
+    audit.record(audit.Action.PROJECT_CREATED, project)
     categories.add_categories(project, preset.categories)
     set_guidelines(project, preset.guidelines)
     return project
@@ -60,6 +72,7 @@ def create_project(*, slug: str, name: str, preset: Preset, **settings: Any) -> 
 def update_project(project: Project, **settings: Any) -> Project:
     project = lock_project(project.id)
     old_scale, old_polarities, old_order = project.scale, project.polarities, project.uncertain_first
+    before = {name: getattr(project, name) for name in settings}
     for name, value in settings.items():
         setattr(project, name, value)
     if project.scale != old_scale and has_ratings(project):
@@ -67,6 +80,8 @@ def update_project(project: Project, **settings: Any) -> Project:
             gettext("The scale cannot change under existing ratings. If they were imported, undo that first.")
         )
     _validate_and_save(project)
+    after = {name: getattr(project, name) for name in settings}
+    audit.record_changes(audit.Action.SETTINGS_CHANGED, project, before, after)
     if project.polarities != old_polarities:
         categories.free_reserved_keys(project)
     if project.uncertain_first != old_order:
@@ -77,7 +92,10 @@ def update_project(project: Project, **settings: Any) -> Project:
     return project
 
 
+@transaction.atomic
 def set_paused(project: Project, paused: bool) -> None:
+    project = lock_project(project.id)
+    audit.record_changes(audit.Action.SETTINGS_CHANGED, project, {"paused": project.paused}, {"paused": paused})
     Project.objects.filter(id=project.id).update(paused=paused)
 
 
@@ -99,6 +117,8 @@ def set_guidelines(project: Project, text: str) -> None:
     current = project.guidelines.order_by("version").last()
     if current is None or current.text != text:
         Guidelines.objects.create(project=project, text=text, version=current.version + 1 if current else 1)
+        if current:
+            audit.record(audit.Action.GUIDELINES_CHANGED, project, version=current.version + 1)
         announce_edition(project)
 
 

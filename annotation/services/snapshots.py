@@ -3,7 +3,7 @@
 import gzip
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 from django.db import transaction
@@ -11,16 +11,16 @@ from django.utils.text import slugify
 from django.utils.translation import gettext
 
 from annotation import database
-from annotation.errors import InvalidInputError, quoted
+from annotation.errors import ConflictError, InvalidInputError, quoted
 from annotation.formats import jsonl
 from annotation.formats.corpus import Corpus
 from annotation.formats.findings import Findings
 from annotation.models import Project, Snapshot
 from annotation.names import clean_name
 from annotation.records import ReviewRecord, StudyFacts
-from annotation.services import loading
+from annotation.services import audit, loading
 from annotation.services.locks import lock_project
-from annotation.signals import snapshot_frozen
+from annotation.signals import snapshot_frozen, snapshot_redacted
 
 
 def freeze(project: Project, name: str) -> Snapshot:
@@ -28,11 +28,13 @@ def freeze(project: Project, name: str) -> Snapshot:
     packed = io.BytesIO()
     with database.snapshot(), gzip.open(packed, "wb", compresslevel=3) as lines:
         project = Project.objects.get(id=project.id)
-        facts = loading.study_facts(project)
+        facts, redactions = loading.study_facts(project), audit.redactions(project)
         jsonl.write(Corpus(lambda: loading.load_records(project, loading.saved_readings(project))), lines, Findings())  # type: ignore[arg-type]
     content = packed.getvalue()
     with transaction.atomic():
         lock_project(project.id)
+        if audit.redactions(project) != redactions:
+            raise ConflictError(gettext("Something was removed from the project on request just now. Try again."))
         if project.snapshots.filter(name=name).exists():
             raise InvalidInputError(gettext("There is already a snapshot named %(name)s.") % {"name": quoted(name)})
         frozen = project.snapshots.create(name=name, facts=facts, digest=_digest(content), gzipped_jsonl=content)
@@ -60,6 +62,18 @@ def check_digest(frozen: Snapshot) -> None:
 def records(frozen: Snapshot) -> Iterator[ReviewRecord]:
     with gzip.open(io.BytesIO(frozen.gzipped_jsonl)) as lines:
         yield from map(msgspec.json.Decoder(ReviewRecord).decode, lines)
+
+
+def redact(frozen: Snapshot, kept: Iterable[ReviewRecord], new_facts: StudyFacts) -> None:
+    """The one way in which a snapshot changes. The audit log ties its published hash to the new one."""
+    packed = io.BytesIO()
+    with gzip.open(packed, "wb", compresslevel=3) as lines:
+        jsonl.write(Corpus(lambda: iter(kept)), lines, Findings())  # type: ignore[arg-type]
+    digest = _digest(content := packed.getvalue())
+    Snapshot.objects.filter(id=frozen.id).update(gzipped_jsonl=content, digest=digest, facts=new_facts)
+    sha256 = {"from": frozen.digest, "to": digest}
+    audit.record(audit.Action.SNAPSHOT_REDACTED, frozen.project, snapshot=frozen.name, sha256=sha256)
+    snapshot_redacted.send(sender=Snapshot, snapshot=frozen)
 
 
 def facts(frozen: Snapshot) -> StudyFacts:

@@ -3,7 +3,7 @@
 import logging
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -16,12 +16,13 @@ from django.db import DatabaseError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from annotation.errors import BadFileError, ConflictError, InvalidInputError, ReaderlyError
+from annotation.errors import BadFileError, ConflictError, InvalidInputError, ReaderlyError, quoted
+from annotation.formats.layout import Layout
 from annotation.formats.readers import READERS
 from annotation.formats.sources import Source, check_size
 from annotation.models import Import, Project, User
 from annotation.scales import readers_scale
-from annotation.services import import_undo, jobs
+from annotation.services import audit, import_undo, jobs
 from annotation.services.import_options import ImportOptions, ImportSummary
 from annotation.services.importing import FaultyRowsError, StoppedError, import_files, record_outcome
 from annotation.services.locks import lock_project
@@ -94,7 +95,23 @@ def discard(upload: Import) -> None:
         if upload.state not in (Import.State.PREVIEWING, Import.State.READY, Import.State.FAILED):
             raise ConflictError(gettext("Only an upload that was not imported can be discarded."))
         upload.delete()
-    _delete_files(upload)
+    delete_files(upload)
+
+
+def strip(imports: Iterable[Import]) -> None:
+    """Keep their counts. Examples, notices and faults quote the files in fragments, which no search would find."""
+    for log in imports:
+        if log.is_busy:
+            message = gettext("An import into %(project)s is under way. Try again when it has finished or is stopped.")
+            raise ConflictError(message % {"project": quoted(log.project.name)})
+        transaction.on_commit(partial(delete_files, log))
+        if log.state in (Import.State.READY, Import.State.FAILED):
+            log.delete()
+            continue
+        notices = [gettext("Its details were removed, along with a review or a name, on request.")]
+        summary = summary_of(log)
+        summary = summary and replace(summary, notices=notices, layout=Layout(), strata={}, examples=[], meta_keys=[])
+        Import.objects.filter(id=log.id).update(summary=summary, faults=[], error="", options={}, stored_names=[])
 
 
 def summary_of(upload: Import) -> ImportSummary | None:
@@ -110,11 +127,12 @@ def import_waiting(project: Project) -> None:
     import_undo.clear_away(project)
     waiting = project.imports.filter(state__in=[Import.State.PREVIEWING, Import.State.WAITING]).order_by("id")
     while upload := waiting.first():
-        _work_on(upload)
+        with audit.acting(lambda: upload and upload.uploaded_by):
+            _work_on(upload)
     old = Import.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).exclude(state__in=Import.BUSY)
     for upload in old.only("stored_names"):
         if upload.stored_names and old.filter(id=upload.id).update(stored_names=[]):
-            _delete_files(upload)
+            delete_files(upload)
 
 
 def _checked(options: Options) -> Any:
@@ -174,13 +192,13 @@ def _work_on(upload: Import) -> None:
         still_wanted.update(state=state, error=error, **record_outcome(summary))
     else:
         Import.objects.filter(id=upload.id).update(stored_names=[])
-        _delete_files(upload)
+        delete_files(upload)
 
 
 def _source(name: str, stored_name: str) -> Source:
     return Source(name, partial(default_storage.open, stored_name), default_storage.size(stored_name))
 
 
-def _delete_files(upload: Import) -> None:
+def delete_files(upload: Import) -> None:
     for name in upload.stored_names:
         default_storage.delete(name)

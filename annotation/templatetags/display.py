@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.safestring import SafeString
@@ -70,3 +71,21 @@ def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
 def for_page(message: str) -> str:
     """A message about a file, without its advice for the command line."""
     return re.sub(r" \(--[^\n]*? on the command line\)", "", message)
+
+
+@register.simple_tag
+def provider_name() -> str:
+    """Empty where there is no OpenID Connect provider."""
+    return settings.OIDC_NAME if settings.OIDC_ISSUER else ""
+
+
+@register.filter
+def logged(value: Any) -> str:
+    """One of an audit entry's details."""
+    if isinstance(value, dict):
+        return " → ".join(logged(value[side]) for side in ("from", "to"))
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    if value in (None, "", []):
+        return _("none")
+    return snippet(", ".join(map(str, value)) if isinstance(value, list) else str(value))

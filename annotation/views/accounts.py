@@ -11,7 +11,7 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotation.forms.accounts import ChoosePasswordForm, FirstAdminForm
-from annotation.models import Link
+from annotation.models import Link, User
 from annotation.services import accounts
 from annotation.views.guards import errors_shown
 
@@ -26,13 +26,18 @@ class ChangePasswordView(SuccessMessageMixin, auth.PasswordChangeView):
     success_message = _("Your password is changed.")
 
 
+def sign_in(request: HttpRequest, user: User) -> None:
+    """Someone who has shown who they are in another way than by password."""
+    login(request, user, "django.contrib.auth.backends.ModelBackend")
+
+
 @login_not_required
 def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     link = accounts.find_link(secret)
     if link is None:
         return render(request, "accounts/dead_link.html", status=404)
     if link.purpose == Link.Purpose.DEMO and link.user:
-        login(request, link.user)
+        sign_in(request, link.user)
         return redirect("home")
     form = (ChoosePasswordForm if link.user else FirstAdminForm)(request.POST or None)
     if form.is_valid():
@@ -40,7 +45,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
             user = accounts.use_link(
                 link, password=form.cleaned_data["password"], username=form.cleaned_data.get("username", "")
             )
-            login(request, user)
+            sign_in(request, user)
             messages.success(request, _("Welcome. Next time, sign in as %(name)s.") % {"name": user.username})
             return redirect("home")
-    return render(request, "accounts/choose_password.html", {"form": form, "invited": link.user})
+    return render(request, "accounts/choose_password.html", {"form": form, "invited": link.user, "secret": secret})

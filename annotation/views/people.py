@@ -70,9 +70,7 @@ def accounts_page(request: Visit) -> HttpResponse:
     search = request.GET.get("search", "").replace("\0", "")
     # Imported readers can be hundreds, so those who can work here come first.
     users = User.objects.filter(name_key__contains=name_key(search)).prefetch_related("memberships__project")
-    ordered = sorted(
-        users, key=lambda user: not (user.is_admin or user.has_usable_password() or user.memberships.all())
-    )
+    ordered = sorted(users, key=lambda user: not (user.is_admin or user.is_claimed or user.memberships.all()))
     page = Paginator(ordered, ACCOUNTS_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "people/accounts.html", {"page": page, "search": search})
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from annotation.formats.cells import defuse
 from annotation.formats.table_writer import write_csv
 from annotation.models import Project
-from annotation.services import history, progress, projects
+from annotation.services import audit, history, progress, projects
 from annotation.views.guards import Visit, for_leads, posted_number
 
 ROWS_PER_PAGE = 25
@@ -41,6 +41,7 @@ def hours(request: Visit, project: Project) -> FileResponse:
     header = ["annotator", "study_readings", "other_readings", "skipped", "hours", "mean_seconds", "last_submit"]
     write_csv(file := io.BytesIO(), header, rows)
     file.seek(0)
+    audit.record(audit.Action.EXPORTED, project, file="hours.csv")
     return FileResponse(file, as_attachment=True, filename=f"{project.slug}-hours.csv")
 
 

@@ -12,7 +12,7 @@ from annotation.formats.findings import Findings
 from annotation.formats.sources import Source
 from annotation.languages import clean_language
 from annotation.models import Gold, Project, User
-from annotation.services import jobs
+from annotation.services import audit, jobs
 from annotation.services.locks import lock_project
 from models_ml.apps import TABLES_JOB, TRAINING_JOB
 from models_ml.models import TrainingSettings, TrainingState
@@ -50,6 +50,8 @@ def change_settings(project: Project, user: User | None, **changes: Any) -> None
     changed = {name for name, value in changes.items() if getattr(settings, name) != value}
     if "encoder" in changed and user and not user.is_admin:
         raise PermissionDenied(gettext("Only an admin can name the encoder."))
+    before = {name: getattr(settings, name) for name in changes}
+    audit.record_changes(audit.Action.MODELS_CHANGED, project, before, changes)
     for name in changed:
         setattr(settings, name, changes[name])
     try:
@@ -70,13 +72,15 @@ def upload_lexicon(project: Project, language: str, source: Source, encoding: st
     with transaction.atomic():
         remove_lexicon(project, language)
         project.lexicons.create(language=language, file_name=source.name, words=len(own.polarities), content=lexicon)
+        audit.record(audit.Action.MODELS_CHANGED, project, lexicon_added=language)
     return findings.notices
 
 
 @transaction.atomic
 def remove_lexicon(project: Project, language: str) -> None:
     lock_project(project.id)
-    project.lexicons.filter(language=base_language(clean_language(language))).update(in_use=False)
+    if project.lexicons.filter(language=base_language(clean_language(language)), in_use=True).update(in_use=False):
+        audit.record(audit.Action.MODELS_CHANGED, project, lexicon_removed=language)
     _reconfigured(project)
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 
 from annotation.errors import InvalidInputError
 from annotation.models import Project
-from annotation.services import jobs
+from annotation.services import audit, jobs
 from annotation.services.locks import lock_project
 from models_ml.apps import SUGGESTING_JOB
 from models_ml.models import Version
@@ -49,6 +49,7 @@ def use(project: Project, model: str, number: int) -> None:
     siblings.filter(id=chosen.id).update(
         in_use=True, is_pinned=siblings.filter(trained_at__gt=chosen.trained_at).exists()
     )
+    audit.record(audit.Action.MODELS_CHANGED, project, model=model, version_in_use=number)
     refresh_suggestions(project)
 
 

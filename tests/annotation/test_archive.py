@@ -21,7 +21,7 @@ from models_ml.services import settings as training
 from tests.support.study import BED, BED_REVIEW, Study, unzipped
 
 DERIVED = "Job Suggestion StoredReport ReportRow Selection SnapshotReport Version TrainingState Errand"
-OF_THE_INSTALLATION = "User Link ApiToken Import Amendment"
+OF_THE_INSTALLATION = "User Link ApiToken Import Amendment AuditEntry"
 
 
 @pytest.fixture

@@ -1,4 +1,7 @@
-"""Who may use each route. Every module here has a LOWEST_ROLE, which gives route names by role."""
+"""Who may use each route. Every module here has a LOWEST_ROLE, which gives route names by role.
+
+A rule holds for all of a route's methods, except those with their own, as in `api-project:PATCH`.
+"""
 
 from importlib import import_module
 from pkgutil import iter_modules
