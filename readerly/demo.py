@@ -29,7 +29,8 @@ CATEGORIES = {
 
 def prepare() -> dict[str, str]:
     """Create the study if it is not there yet, and return a sign-in link for each role."""
-    project = Project.objects.filter(slug__startswith=SLUG, memberships__user__username="demo-lead").first()
+    present = Project.objects.filter(deleted_at=None)
+    project = present.filter(slug__startswith=SLUG, memberships__user__username="demo-lead").first()
     if project is None:
         project = _create_study()
         jobs.run_queued(project, ["default"])  # The dashboard is full from the first visit.

@@ -5,7 +5,7 @@ from threading import Event
 
 from django.db import close_old_connections
 
-from annotation.services import jobs
+from annotation.services import deletion, jobs
 from annotation.tasks import run_job
 from readerly.celery import app
 from readerly.presence import SCHEDULER, Presence
@@ -22,6 +22,7 @@ def run_scheduler(stop: Event) -> None:
     while not stop.wait(pause):
         try:
             jobs.requeue_stalled()
+            deletion.queue_purges()
             jobs.send_due(_send)
             presence.trouble, pause = "", TICK_SECONDS
         except Exception as error:  # The broker or the database is away; the jobs wait in their rows.

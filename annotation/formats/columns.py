@@ -37,11 +37,12 @@ _HEADERS = {
 }
 _ROLE_OF_HEADER = {header: role for role, headers in _HEADERS.items() for header in headers.split()}
 _SCALE_IN_HEADER = re.compile(
-    r"[\s_]*[(\[]?(?:(?<![\d_-])(\d)\s*(?:-|–|to|à|tot)|/|\bout of|\bsur)\s*(\d{1,3})[)\]]?\s*$", re.IGNORECASE
+    r"(?<![\s_])[\s_]*[(\[]?(?:(?<![\d_-])(\d)\s*(?:-|–|to|à|tot)|/|\bout of|\bsur)\s*(\d{1,3})[)\]]?\s*$",
+    re.IGNORECASE,
 )
 _PERSON = "annotator|rater|reader|coder|judge|annotateur|lecteur|juge|beoordelaar|lezer"
 _PERSONS_COLUMN = re.compile(rf"(?:rating_)?(?:{_PERSON})(?:_.+|\d+)")
-_RATING_AND_NAME = re.compile(r"rating(?:[\s_.:-]+|(?=\d))(.+)|(.+?)[\s_.:-]+rating", re.IGNORECASE)
+_RATING_AND_NAME = re.compile(r"rating(?:[\s_.:-]+|(?=\d))(.+)|(.*?[^\s_.:-])[\s_.:-]+rating", re.IGNORECASE)
 # Sites rate aspects in columns like rating_service. One of these among the names shows that they are not people.
 _NOT_PEOPLE = re.compile(
     "overall|total|global|average|avg|mean|max|min|count|date|user|review|product|service|value|price|location|clean"

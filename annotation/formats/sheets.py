@@ -1,9 +1,12 @@
 """The sheets of a workbook as tables of text."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, time
+from functools import reduce
 from itertools import islice
+from typing import IO
 
 from python_calamine import (
     CalamineError,
@@ -19,8 +22,30 @@ from python_calamine import (
 from annotation.errors import quoted
 from annotation.formats.columns import holds_reviews
 from annotation.formats.context import Context
+from annotation.formats.limits import MAX_SPARSE_CELLS
 from annotation.formats.sources import Source
 from annotation.formats.tables import HEADER_SEARCH_ROWS, Row, Table, below_header, find_header
+
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^<>]*(?<!/)>')
+_SPARSE = 100
+
+
+def refuse_far_cells(source: Source, sheet_xml: IO[bytes]) -> None:
+    """Calamine sets aside the whole rectangle, so one value far from the rest would take gigabytes."""
+    filled = rows = columns = 0
+    while chunk := sheet_xml.read(2**20):
+        if cells := _FILLED_CELL.findall(chunk):
+            filled += len(cells)
+            rows = max(rows, int(cells[-1][1]))
+            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+    if rows * columns > max(MAX_SPARSE_CELLS, _SPARSE * filled):
+        raise source.fault(
+            f"a sheet reaches to row {rows:,} and column {columns:,}, but is nearly empty. Delete its stray cells"
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
 
 
 def choose_sheets(source: Source, context: Context) -> list[str]:

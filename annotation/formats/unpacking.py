@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from annotation.formats import sheets
 from annotation.formats.context import Context
@@ -73,6 +74,8 @@ class _Unpacker:
         head = b"" if source.packed and path.suffix.lower() in (".txt", ".ann") else source.head()
         archive = self._open_zip(source) if head.startswith(_ZIP) else None
         if head.startswith(_OLD_EXCEL) or (archive and _WORKBOOK_PARTS.intersection(archive.namelist())):
+            if archive:
+                _check_sheets(source, archive)
             yield from (replace(source, sheet=name) for name in sheets.choose_sheets(source, self._context))
         elif archive:
             if "[Content_Types].xml" in archive.namelist():
@@ -109,7 +112,21 @@ class _Unpacker:
             if not name.endswith("/") and not _is_litter(PurePosixPath(name).parts):
                 if info.flag_bits & 0x1:
                     raise source.fault("it is protected by a password. Unpack it first")
-                yield Source(f"{source.name}/{name}", partial(archive.open, info), info.file_size, packed=True)
+                yield Source(f"{source.name}/{name}", partial(_open_member, archive, info), info.file_size, packed=True)
+
+
+def _check_sheets(source: Source, workbook: zipfile.ZipFile) -> None:
+    for info in workbook.infolist():
+        if info.filename.startswith("xl/worksheets/") and info.filename.endswith(".xml"):
+            with _open_member(workbook, info) as sheet_xml:
+                sheets.refuse_far_cells(source, sheet_xml)
+
+
+def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    try:
+        return archive.open(info)
+    except (ValueError, OverflowError, RuntimeError):  # It is placed outside the file, or its header is garbled.
+        raise zipfile.BadZipFile("the zip is damaged, or packed in a way that Readerly does not read") from None
 
 
 def _member_name(info: zipfile.ZipInfo) -> str:

@@ -13,7 +13,8 @@ from tests.support.tools import DOCUMENTED_SAMPLES
 PROJECT_PAGES = (
     " progress/ reviews/ reviews/?rater=model-a&rater=writer notes/ people/ import/ export/ my-readings/ settings/ "
     "settings/assignment/ settings/categories/ settings/guidelines/ agreement/ratings/ agreement/writer/ "
-    "agreement/opinions/ agreement/annotators/ agreement/slices/ figure/?figure=funnel|found report/ gold/ gold/next/"
+    "agreement/opinions/ agreement/annotators/ agreement/slices/ figure/?figure=funnel|found report/ gold/ gold/next/ "
+    "settings/audit/ settings/delete/"
 )
 
 
@@ -45,6 +46,9 @@ def test_no_serious_finding_on_any_page(sign_in, new_page, live_server, scheme):
     for path in [
         "/",
         "/accounts/",
+        "/audit/",
+        f"/accounts/{accounts.find_user('model-a').id}/anonymise/",
+        study.url(f"reviews/{reading.review_id}/erase/"),
         "/new-project/",
         "/password/",
         "/tokens/",
