@@ -36,7 +36,7 @@ def refuse_far_cells(source: Source, sheet_xml: IO[bytes]) -> None:
     while chunk := sheet_xml.read(2**20):
         if cells := _FILLED_CELL.findall(chunk):
             filled += len(cells)
-            rows = max(rows, int(cells[-1][1]))
+            rows = max(rows, *map(int, {row for _, row in cells}))
             columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
     if rows * columns > max(MAX_SPARSE_CELLS, _SPARSE * filled):
         raise source.fault(

@@ -40,8 +40,7 @@ def forget_review(project: Project, record: ReviewRecord) -> None:
 def forget_person(project: Project, old_name: str, new_name: str) -> None:
     for version, disputes in list(project.model_versions.exclude(disputes=None).values_list("id", "disputes")):
         for dispute in disputes["surest"] if disputes else ():
-            if dispute.get("annotator") == old_name:
-                dispute["annotator"] = new_name
+            dispute["annotators"] = [new_name if name == old_name else name for name in dispute.get("annotators", ())]
         Version.objects.filter(id=version).update(disputes=disputes)
     _start_again(project, retrain=False, new_tables=True)
 

@@ -14,7 +14,6 @@ from annotation.archive.restoring import restore_archive
 from annotation.errors import ConflictError
 from annotation.models import AuditEntry, Job, Project, User
 from annotation.services import accounts, categories, deletion, erasure, jobs, loading, projects, snapshots, uploads
-from models_ml.services import loading as model_loading
 from models_ml.services import versions
 from tests.support.labelled import labelled_reviews
 from tests.support.searching import places_holding
@@ -25,9 +24,8 @@ TEXT = "Zanzibarish zanzibarish plumbing, superb and lovely."
 
 
 @pytest.fixture(autouse=True)
-def own_folders(settings, tmp_path, monkeypatch):
+def own_folders(settings, tmp_path, quick_training):
     settings.HOME, settings.MEDIA_ROOT = tmp_path, tmp_path / "uploads"
-    monkeypatch.setattr(model_loading, "installed_taggers", dict)
 
 
 def admin_of(study):

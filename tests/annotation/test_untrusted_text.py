@@ -14,7 +14,6 @@ from annotation.errors import ReaderlyError
 from annotation.services import accounts, jobs, snapshots
 from annotation.templatetags.display import markdown
 from models_ml import packing
-from models_ml.services import loading
 from tests.support.labelled import labelled_reviews
 from tests.support.study import jsonl, load, zipped
 
@@ -38,8 +37,7 @@ def test_guidelines_hold_nothing_that_runs_or_loads(text):
     assert [link for link in page.xpath("//@href") if not link.startswith("/")] == []
 
 
-def test_names_stay_text_on_the_models_pages_and_in_their_files(db, monkeypatch):
-    monkeypatch.setattr(loading, "installed_taggers", dict)
+def test_names_stay_text_on_the_models_pages_and_in_their_files(db, quick_training):
     reviews = labelled_reviews(20, readers=(EVIL, "b"))
     reviews[0]["readings"][0]["rating"] = 1
     lines = jsonl(*(review | {"text": f"{review['text']} <script>"} for review in reviews))
