@@ -73,6 +73,7 @@ def test_commands_started_together_on_a_new_home(installation):
     ("module", "absent"),
     [
         ("readerly.wsgi", "sklearn scipy numpy celery"),
+        ("readerly.wsgi, models_ml.services.predicting", "sklearn torch spacy"),
         ("analytics.reporting.whole, annotation.formats.readers", "django"),
     ],
 )
