@@ -47,7 +47,7 @@ def anonymise(admin: User, user: User, typed_name: str, *, replace_mentions: boo
         message = gettext("The name is also written in notes or other texts. Say whether to replace it there.")
         raise InvalidInputError(message, "replace_mentions")
     for project in every_project:
-        _strip_imports(project, name, new_name, every_one=project in theirs)
+        _strip_imports(project, user, new_name, every_one=project in theirs)
         # A snapshot can hold a note that has been rewritten since, which nobody was asked about.
         in_texts = name if replace_mentions is not False and project in theirs else None
         redacted = [_rename_in(one, user, new_name, in_texts) for one in project.snapshots.iterator(chunk_size=1)]
@@ -72,12 +72,15 @@ def _unused_name() -> str:
     return name
 
 
-def _strip_imports(project: Project, name: Name, new_name: str, *, every_one: bool) -> None:
-    def names_them(log: Import) -> bool:
-        people = [*(log.summary or {}).get("layout", {}).get("annotators", ()), *log.options.get("annotators", ())]
-        return bool(name.passage_in([people, log.file_names, log.options, log.summary, log.faults, log.error]))
+def _strip_imports(project: Project, user: User, new_name: str, *, every_one: bool) -> None:
+    """In other people's projects, only those whose files have an annotator of exactly that name."""
 
-    logs = [log for log in project.imports.all() if every_one or names_them(log)]
+    def names_them(log: Import) -> bool:
+        summary, options = uploads.summary_of(log), uploads.options_of(log)
+        names = [*(summary.layout.annotators if summary else ()), *options.annotators.values(), options.annotator or ""]
+        return user.name_key in map(name_key, names)
+
+    name, logs = Name(user.username), [log for log in project.imports.all() if every_one or names_them(log)]
     for log in logs:
         Import.objects.filter(id=log.id).update(file_names=name.replaced(log.file_names, new_name))
     uploads.strip(logs)

@@ -136,7 +136,11 @@ def test_an_anonymised_person_is_named_nowhere_and_no_figure_moves(worked, djang
     assert (person.ask().status_code, person.user.tokens.count(), person.user.memberships.count()) == (401, 0, 0)
 
 
-def test_a_name_that_is_also_a_word_can_stay_in_the_guidelines(study):
+def test_a_name_that_is_also_a_word_can_stay_in_the_guidelines(study, make_study):
+    other = make_study(["Elsewhere."], slug="other")
+    upload(other, "mark.csv", "text\nIt hit the mark.", preview=True)
+    upload(other, "theirs.csv", "text,annotator,rating\nFine.,Mark,3", preview=True)
+    jobs.run_queued(other.project, ["default"])
     projects.set_guidelines(study.project, "Mark each target.")
     admin, mark = admin_of(study), study.person("mark")
     mark.submit()
@@ -145,6 +149,7 @@ def test_a_name_that_is_also_a_word_can_stay_in_the_guidelines(study):
     admin.client.post(path, {"username": "mark", "replace_mentions": "no"})
     assert study.readings()[0]["annotator"].startswith("anonymous-")
     assert study.project.guidelines.latest().text == "Mark each target."
+    assert [str(log) for log in other.project.imports.filter(state="ready")] == ["mark.csv"]
     assert admin.call("POST", f"/accounts/{admin.user.id}/anonymise/", {"username": "root"}).status_code == 409
 
 
