@@ -158,10 +158,10 @@ SPECTACULAR_SETTINGS = {
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 CELERY_BROKER_URL = env.str("REDIS_URL", "") or "filesystem://localhost"
 if CELERY_BROKER_URL.startswith("filesystem:"):
+    CELERY_BROKER_TRANSPORT = "readerly.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(HOME / "broker"),
         "data_folder_out": str(HOME / "broker"),
-        "control_folder": str(HOME / "broker" / "control"),
         "polling_interval": 0.1,
     }
 else:  # A broker that has gone silent must not hold the scheduler or a worker for ever.

@@ -48,7 +48,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     outage = explain_outage(sys.exception())
     if outage is None:
         return defaults.server_error(request)
-    advice = gettext("What was saved before is safe. Tell an admin if this lasts.")
+    advice = gettext("The fault is on the server. What was saved before is safe. Tell an admin if it lasts.")
     if request.path.startswith("/api/v1/"):
         return JsonResponse({"detail": f"{outage} {advice}", "field": None}, status=503)
     # Without the request, whose user is in the database.

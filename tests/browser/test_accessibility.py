@@ -49,6 +49,7 @@ def test_no_serious_finding_on_any_page(sign_in, new_page, live_server, scheme):
         "/audit/",
         f"/accounts/{accounts.find_user('model-a').id}/anonymise/",
         study.url(f"reviews/{reading.review_id}/erase/"),
+        "/status/",
         "/new-project/",
         "/password/",
         "/tokens/",

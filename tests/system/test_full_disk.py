@@ -78,6 +78,10 @@ def test_a_running_server_says_so_and_carries_on_once_there_is_room(installation
             assert "<h1>" in page.text
             assert list((disk.seen_from_outside / "uploads").iterdir()) == []
             assert lead.get(server.api("study", "progress/")).ok
+            # A message that does not fit must not reach a worker as an empty file.
+            send = "from readerly.scheduler import _send; _send(1, 'unread')"
+            assert b"No space left" in installation.run("shell", "--command", send, check=False).stderr
+            assert list((disk.seen_from_outside / "broker").glob("*.unread.msg")) == []
         assert submit().ok
         assert "Welcome" in browser.post(link, form).text
         eventually(lambda: not lead.get(server.api("study", "agreement/")).json().get("stale", True))
