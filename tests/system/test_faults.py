@@ -15,7 +15,7 @@ from tests.support.tools import eventually
 
 REVIEWS, READERS, ROUND = 100, 3, 40
 ANNOTATORS = [f"p{n}" for n in range(16)]
-RUNNING = "SELECT id FROM annotation_job WHERE kind = 'agreement' AND state = 'running'"
+AGREEMENT_JOBS = "SELECT state FROM annotation_job WHERE kind = 'agreement'"
 
 
 def prepare(installation):
@@ -37,9 +37,9 @@ def kill_in_mid_job(installation, crowd, worker):
     """The worker is frozen first, to be sure that it dies holding the agreement job."""
     for _ in range(5):
         with crowd.submitting(3):
-            eventually(lambda: installation.query(RUNNING), pause=0.005)
+            eventually(lambda: installation.query(AGREEMENT_JOBS) != [("queued",)], pause=0.005)
             os.kill(worker, signal.SIGSTOP)
-            if installation.query(RUNNING):
+            if ("running",) in installation.query(AGREEMENT_JOBS):
                 os.kill(worker, signal.SIGKILL)
                 return
             os.kill(worker, signal.SIGCONT)
@@ -107,11 +107,13 @@ def test_the_compose_file_on_postgresql_and_redis(tmp_path):
                 deployment.kill("web")
                 deployment.start("web")
 
+            crowd.outages.clear()
             kill_in_mid_job(web, crowd, deployment.running["agreement-worker"].pid)
             deployment.kill("agreement-worker")
+            with crowd.submitting(ROUND):
+                assert report(deployment, lead)["stale"]
             deployment.start("agreement-worker")
 
-            crowd.outages.clear()
             with crowd.submitting(ROUND):
                 deployment.kill("redis")
             with crowd.submitting(ROUND):
