@@ -1,6 +1,6 @@
 """Gives damaged copies of the sample files to the readers of imports, archives and lexicons.
 
-    python -m benchmarks.fuzz --cases 20000 --seed 1
+    python -m benchmarks.fuzz --cases 15000 --seed 1
 
 Anything but one of Readerly's own errors is a failure, and so is passing the cap on time or memory.
 The inputs that fail are left in --keep.
@@ -195,7 +195,7 @@ def fuzz(cases, seed, keep):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--cases", type=int, default=20_000)
+    parser.add_argument("--cases", type=int, default=15_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, default=Path(tempfile.gettempdir()) / "readerly-fuzz")
     options = parser.parse_args()

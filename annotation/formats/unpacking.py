@@ -112,6 +112,8 @@ class _Unpacker:
             if not name.endswith("/") and not _is_litter(PurePosixPath(name).parts):
                 if info.flag_bits & 0x1:
                     raise source.fault("it is protected by a password. Unpack it first")
+                if info.compress_type == zipfile.ZIP_LZMA:
+                    _try_unpacking(source, archive, info)
                 yield Source(f"{source.name}/{name}", partial(_open_member, archive, info), info.file_size, packed=True)
 
 
@@ -127,6 +129,15 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
         return archive.open(info)
     except (ValueError, OverflowError, RuntimeError):  # It is placed outside the file, or its header is garbled.
         raise zipfile.BadZipFile("the zip is damaged, or packed in a way that Readerly does not read") from None
+
+
+def _try_unpacking(source: Source, archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> None:
+    try:
+        with archive.open(info) as member:
+            while member.read(2**16):
+                pass
+    except Exception as error:  # LZMAError cannot be named: some builds of Python lack its module.
+        raise source.fault(f"it cannot be unpacked: {error}") from None
 
 
 def _member_name(info: zipfile.ZipInfo) -> str:

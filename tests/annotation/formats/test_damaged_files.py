@@ -1,5 +1,8 @@
 """Inputs of the kinds that benchmarks/fuzz.py finds."""
 
+import io
+import zipfile
+
 import pytest
 
 from annotation.errors import BadFileError
@@ -11,6 +14,16 @@ def test_a_zip_that_has_lost_bytes_is_refused(db):
     whole = zipped({"a.csv": "text\nA fine stay, all in all."})
     with pytest.raises(BadFileError, match="damaged"):
         load(whole[:40] + whole[50:], "a.zip")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_with_garbled_content_is_refused(db, method):
+    with zipfile.ZipFile(output := io.BytesIO(), "w", method) as packed:
+        packed.writestr("a.csv", "text\nA fine stay, all in all.")
+    whole = output.getvalue()
+    assert load(whole, "a.zip").summary.reviews == 1
+    with pytest.raises(BadFileError, match="cannot be"):
+        load(whole[:44] + b"\xff" * 8 + whole[52:], "a.zip")
 
 
 @pytest.mark.parametrize("value", [b"><v>1</v></c>", b"/>"])
