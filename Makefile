@@ -31,5 +31,6 @@ bench: $(INSTALLED)
 	.venv/bin/python -m benchmarks.imports
 	.venv/bin/python -m benchmarks.exports
 	.venv/bin/python -m benchmarks.model_timings
+	.venv/bin/python -m benchmarks.backups
 	.venv/bin/python -m benchmarks.report_speed
 	.venv/bin/python -m benchmarks.coverage

@@ -234,7 +234,8 @@ def _heartbeat(job: Job) -> Iterator[None]:
                 connection.close()
         connection.close()
 
-    Thread(target=beat, daemon=True).start()
+    if not connection.in_atomic_block:  # Otherwise another connection cannot see the job, and takes it for cancelled.
+        Thread(target=beat, daemon=True).start()
     token = _running.set(running)
     try:
         yield
