@@ -1,6 +1,6 @@
 """Times the models' commands, pages and API calls on a synthetic study. Loopback only.
 
-python -m benchmarks.model_timings [--reviews 100 2000] [--annotators 3]
+python -m benchmarks.model_timings [--reviews 100 1000] [--annotators 3]
 """
 
 import tempfile
@@ -65,4 +65,4 @@ def time_served(server, lead, annotator):
 
 
 if __name__ == "__main__":
-    print_columns(__doc__, measure, [100, 2000])
+    print_columns(__doc__, measure, [100, 1000])

@@ -92,17 +92,27 @@ SOURCES = Table(
         _share(_("Lexicon"), "lexicon.all"),
         _share(_("Lexicon's ties"), "lexicon.tied"),
         _share(_("Naive Bayes"), "nb.all"),
-        Column(_("Strong reviews"), "strong_n", numbers.count),
-        _share(_("Majority, strong"), "majority.strong"),
-        _share(_("Lexicon, strong"), "lexicon.strong"),
-        _share(_("Naive Bayes, strong"), "nb.strong"),
     ],
     _no_link,
     _(
         "Accuracy on negative or positive, as published. A source is scored on the reviews that it shares with the "
-        "writer, and has its own strong reviews. A tie of the lexicon counts as wrong. A reader is listed once they "
-        "have found five reviews negative and five positive."
+        "writer. A tie of the lexicon counts as wrong. A reader is listed once they have found five reviews negative "
+        "and five positive."
     ),
+)
+STRONG_SOURCES = Table(
+    "label-sources-strong",
+    _("The same, on strong reviews"),
+    partial(_of_sources, "rows"),
+    [
+        _source(_("Labels"), "source"),
+        Column(_("Reviews"), "strong_n", numbers.count),
+        _share(_("Majority class"), "majority.strong"),
+        _share(_("Lexicon"), "lexicon.strong"),
+        _share(_("Naive Bayes"), "nb.strong"),
+    ],
+    _no_link,
+    _("Those that the source puts in the lowest or the highest of the four classes."),
 )
 AGAINST_WRITER = Table(
     "against-the-writer",
@@ -172,7 +182,14 @@ def _crossed(report: Report) -> Table:
 
 def blocks_of(page: str, report: Report) -> list[Table | Chart]:
     if page == "ratings":
-        return [RATING_CONFIGURATIONS, _learning(catalogue.RATING, report), SOURCES, AGAINST_WRITER, _crossed(report)]
+        return [
+            RATING_CONFIGURATIONS,
+            _learning(catalogue.RATING, report),
+            SOURCES,
+            STRONG_SOURCES,
+            AGAINST_WRITER,
+            _crossed(report),
+        ]
     return [ABLATION, _learning(catalogue.TARGETS, report), _learning(catalogue.POLARITY, report), SWEEP]
 
 
