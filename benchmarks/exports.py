@@ -61,8 +61,8 @@ def measure(reviews: int, annotators: int) -> dict[str, str]:
 
 
 def wait_for_workers(server, lead, project) -> None:
-    jobs = server.api(project, "jobs/")
-    eventually(lambda: all(job["state"] in ("idle", "failed") for job in lead.get(jobs).json()["results"]), 900)
+    lead.delete(server.api(project, "models/training/"))  # It would take minutes.
+    eventually(lambda: lead.get(server.api(project, "jobs/agreement/")).json()["state"] == "idle", 900)
 
 
 if __name__ == "__main__":

@@ -139,3 +139,9 @@ def test_files_are_deleted_when_discarded_or_after_a_week(study, stored_files):
 def test_an_import_of_another_project_is_not_found(study, make_study):
     other = make_study(["Elsewhere."], slug="other").project.imports.get()
     assert study.lead().post(f"import/{other.id}/", action="undo").status_code == 404
+
+
+def test_a_sheet_of_typed_opinions_survives_a_correction(study):
+    preview = Preview(study, b"id,text,annotator,target,category,polarity\nn1,A hard bed,ann,bed,room,negative\n")
+    preview.choose({"language": "en"})
+    assert "“bed” room negative" in preview.text
