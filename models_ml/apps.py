@@ -21,6 +21,7 @@ class ModelsConfig(AppConfig):
         from annotation.services import jobs
         from annotation.signals import person_anonymised, project_purged, readings_changed, review_erased
         from models_ml.models import TrainingSettings, UploadedLexicon
+        from models_ml.services.versions import refresh_suggestions
         from models_ml.text.lexicons import Lexicon
 
         # Only an admin of this installation names its encoder.
@@ -29,8 +30,7 @@ class ModelsConfig(AppConfig):
 
         def follow(project: Any, **_: Any) -> None:
             jobs.request(project, TRAINING_JOB)
-            if project.suggests or project.uncertain_first:
-                jobs.request(project, SUGGESTING_JOB)
+            refresh_suggestions(project)
             if project.suggests:
                 jobs.request(project, SWAY_JOB)
 

@@ -10,6 +10,7 @@ from annotation.services import categories, projects
 from annotation.services.loading import meta_keys
 from annotation.shortcuts import reserved_keys
 from annotation.views.guards import Visit, errors_shown, for_leads, posted_number
+from annotation.views.saving import save_project, saved
 
 
 @for_leads
@@ -20,20 +21,16 @@ def study(request: Visit, project: Project) -> HttpResponse:
         meta_keys=meta_keys(project),
         scale_is_fixed=projects.has_ratings(project),
     )
-    if form.is_valid():
-        with errors_shown(form):
-            projects.update_project(project, **form.cleaned_data)
-            return _saved(request)
+    if response := save_project(request, project, form):
+        return response
     return render(request, "settings/study.html", {"project": project, "form": form})
 
 
 @for_leads
 def queue_rules(request: Visit, project: Project) -> HttpResponse:
     form = AssignmentForm(request.POST or None, instance=Project.objects.get(id=project.id))
-    if form.is_valid():
-        with errors_shown(form):
-            projects.update_project(project, **form.cleaned_data)
-            return _saved(request)
+    if response := save_project(request, project, form):
+        return response
     context = {
         "project": project,
         "form": form,
@@ -49,7 +46,7 @@ def category_list(request: Visit, project: Project) -> HttpResponse:
     if formset.is_valid():
         with errors_shown(request):
             categories.save_categories(project, [form.cleaned_data for form in formset if form.cleaned_data])
-            return _saved(request)
+            return saved(request)
     context = {
         "project": project,
         "formset": formset,
@@ -76,10 +73,5 @@ def guidelines(request: Visit, project: Project) -> HttpResponse:
     form = GuidelinesForm(request.POST or None, initial={"text": versions[0].text})
     if form.is_valid():
         projects.set_guidelines(project, form.cleaned_data["text"])
-        return _saved(request)
+        return saved(request)
     return render(request, "settings/guidelines.html", {"project": project, "form": form, "versions": versions})
-
-
-def _saved(request: Visit) -> HttpResponse:
-    messages.success(request, _("Saved."))
-    return redirect(request.path)

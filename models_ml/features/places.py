@@ -46,9 +46,8 @@ def feature_table(places: Sequence[Place], blocks: Sequence[str], toolkit: Toolk
         if name in _COUNTED:
             table.counts[name] = Counts.of(_COUNTED[name](place, toolkit) for place in _watched(places, part))
         elif name in _NUMBERS or toolkit.vectors:
-            table.numbers[name] = stacked(
-                (_NUMBERS | _ENCODED)[name](place, toolkit) for place in _watched(places, part)
-            )
+            numbers_of = (_NUMBERS | _ENCODED)[name]
+            table.numbers[name] = stacked(numbers_of(place, toolkit) for place in _watched(places, part))
     return table
 
 

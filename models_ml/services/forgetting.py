@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-import numpy as np
 from django.conf import settings as django_settings
 from django.utils import timezone
 from msgspec.structs import replace
@@ -15,7 +14,7 @@ from models_ml.apps import FORGETTING_JOB, TABLES_JOB, TRAINING_JOB
 from models_ml.models import Version
 from models_ml.services import settings
 from models_ml.services.answering import LONGEST_WAIT_SECONDS
-from models_ml.text.documents import Document
+from models_ml.text.documents import Document, unpack_keys
 
 
 def forget_review(project: Project, record: ReviewRecord) -> None:
@@ -27,7 +26,7 @@ def forget_review(project: Project, record: ReviewRecord) -> None:
         version
         for version, texts, edition in whole.iterator()
         # A key depends on the language, which an earlier edition of the settings may have had otherwise.
-        if key in np.frombuffer(texts or b"", "<i8") or (has_labels and edition != project.edition)
+        if key in unpack_keys(texts) or (has_labels and edition != project.edition)
     ]
     Version.objects.filter(id__in=learned).update(
         in_use=False, is_pinned=False, parameters=None, texts=None, errors=None, disputes=None

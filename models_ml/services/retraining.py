@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
-import numpy as np
 from django.db import DatabaseError, transaction
 from django.db.models import F
 from django.db.models.functions import Greatest
@@ -20,7 +19,6 @@ from models_ml import catalogue, packing
 from models_ml.apps import TABLES_JOB, TRAINING_JOB
 from models_ml.catalogue import Configuration
 from models_ml.evaluation import mistakes
-from models_ml.evaluation.splits import keys_of
 from models_ml.evaluation.trials import Experiment
 from models_ml.models import Version
 from models_ml.progress import SILENT, Progress
@@ -28,6 +26,7 @@ from models_ml.questions import TooLittleDataError, all_questions
 from models_ml.services import versions
 from models_ml.services.loading import Labelled, Toolkits, configure, load_labelled, narrowed
 from models_ml.services.settings import change_settings, changes_until_due, state_of, update_state
+from models_ml.text.documents import pack_keys
 from models_ml.text.encoder import full_name, load_encoder
 
 logger = logging.getLogger(__name__)
@@ -168,7 +167,7 @@ class _Run:
             data=data,
             scores=scores,
             parameters=packing.pack(model),
-            texts=np.unique(keys_of(experiment.cases)).astype("<i8").tobytes(),
+            texts=pack_keys(example.document for example in experiment.examples),
             errors=mistakes.errors(trial),
             disputes=mistakes.disputes(trial),
         )

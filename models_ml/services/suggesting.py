@@ -22,7 +22,7 @@ from models_ml.prediction import Prediction
 from models_ml.questions import TooLittleDataError, all_questions
 from models_ml.services.loading import Toolkits, load_labelled
 from models_ml.services.predicting import predict_stored, usable_versions
-from models_ml.text.documents import Document
+from models_ml.text.documents import Document, unpack_keys
 
 AHEAD = 500
 AHEAD_WHEN_ORDERING = 5000  # The choice of uncertain reviews is among these.
@@ -34,12 +34,11 @@ def suggest(project: Project) -> None:
     if not used or not (project.suggests or project.uncertain_first):
         return
     made_by = " ".join(f"{name}:{version.number}" for name, version in sorted(used.items()))
-    made_by += " ordering" * project.uncertain_first
     waiting = _waiting(project, made_by)
     if not waiting:
         return
     stored = Version.objects.filter(id__in=[version.id for version in used.values()]).values_list("texts", flat=True)
-    learned = {key for texts in stored for key in np.frombuffer(texts or b"", "<i8").tolist()}
+    learned = {key for texts in stored for key in unpack_keys(texts)}
     seen = [document for document in waiting if document.key in learned]
     unseen = [document for document in waiting if document.key not in learned]
 

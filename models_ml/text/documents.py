@@ -1,7 +1,9 @@
 """A review as tokens, and the places in it that models are asked about."""
 
 import hashlib
+import struct
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
@@ -10,6 +12,8 @@ from operator import itemgetter
 from annotation.records import ReviewRecord, Span
 from annotation.sentences import split_sentences
 from models_ml.text.words import base_language, folded, is_word, lemma_of, token_spans
+
+_KEY = struct.Struct("<q")
 
 
 class Document:
@@ -36,6 +40,15 @@ class Document:
 
     def passage(self, sentence: int | None) -> "Passage":
         return self.whole if sentence is None else self.sentences[sentence]
+
+
+def pack_keys(documents: Iterable[Document]) -> bytes:
+    """How a version records the texts that it learned from."""
+    return b"".join(map(_KEY.pack, sorted({document.key for document in documents})))
+
+
+def unpack_keys(packed: bytes | memoryview | None) -> set[int]:
+    return {key for (key,) in _KEY.iter_unpack(packed or b"")}
 
 
 @dataclass(eq=False, slots=True)

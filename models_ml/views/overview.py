@@ -23,15 +23,16 @@ VERSIONS_PER_PAGE = 30
 
 @for_leads
 def overview(request: Visit, project: Project) -> HttpResponse:
-    return live(
-        request, project, "models/in_use.html", models_in_use(project) | {"form": TryForm()}, "models/overview.html"
-    )
+    def content() -> dict[str, Any]:
+        return models_in_use(project) | {"form": TryForm()}
+
+    return live(request, project, "models/in_use.html", content, "models/overview.html")
 
 
 @for_leads
 def panel(request: Visit, project: Project) -> HttpResponse:
     """The dashboard's."""
-    return live(request, project, "models/panel.html", models_in_use(project))
+    return live(request, project, "models/panel.html", lambda: models_in_use(project))
 
 
 @require_POST
@@ -100,10 +101,10 @@ def models_in_use(project: Project) -> dict[str, Any]:
     ]
     return {
         "rows": rows,
-        "state": state,
         "has_models": bool(used),
         "until_due": settings.changes_until_due(project),
-    } | {"sway": blocks.sway_lines(state.sway)}
+        "sway": blocks.sway_lines(state.sway),
+    }
 
 
 def _described(version: Version) -> dict[str, Any]:

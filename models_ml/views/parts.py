@@ -1,7 +1,7 @@
 """What the Models pages share."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.http import HttpResponse
@@ -16,8 +16,10 @@ from models_ml.display import names
 from models_ml.services import settings
 
 
-def live(request: Visit, project: Project, part: str, context: dict[str, Any], page: str = "") -> HttpResponse:
-    """The page, or for htmx its changing part, or nothing if that is as it was."""
+def live(
+    request: Visit, project: Project, part: str, content: Callable[[], dict[str, Any]], page: str = ""
+) -> HttpResponse:
+    """The page, or for htmx its changing part, or nothing if that is as it was, which most polls find."""
     training, tables = (jobs.status(project, kind) for kind in (TRAINING_JOB, TABLES_JOB))
     state = settings.state_of(project)
     if training.progress is None and training.state == "working" and settings.changes_until_due(project) != 0:
@@ -27,7 +29,7 @@ def live(request: Visit, project: Project, part: str, context: dict[str, Any], p
     stamp = str(zlib.crc32(repr(facts).encode()))
     if request.GET.get("seen") == stamp:
         return HttpResponse(status=204)
-    context = context | {"project": project, "training": training, "tables": tables, "state": state, "stamp": stamp}
+    context = content() | {"project": project, "training": training, "tables": tables, "state": state, "stamp": stamp}
     return render(request, page if page and not request.headers.get("HX-Request") else part, context)
 
 

@@ -1,14 +1,14 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.formats.sources import Source
 from annotation.models import Project, Suggestion
 from annotation.models.reviews import HAS_FREE_SLOT
-from annotation.services import jobs, projects
+from annotation.services import jobs
 from annotation.views.guards import Visit, errors_shown, for_leads
+from annotation.views.saving import save_project, saved
 from models_ml.apps import SUGGESTING_JOB
 from models_ml.display import blocks
 from models_ml.forms import LexiconForm, SuggestionsForm, TrainingForm
@@ -27,14 +27,14 @@ def training(request: Visit, project: Project) -> HttpResponse:
     if form.is_valid():
         with errors_shown(form):
             settings.change_settings(project, request.user, **form.cleaned_data)
-            return _saved(request)
+            return saved(request)
     if upload.is_valid():
         with errors_shown(upload):
             given = upload.cleaned_data
             source = Source(given["file"].name, given["file"].read(MAX_LEXICON_BYTES + 1))
             for notice in settings.upload_lexicon(project, given["language"], source, given["encoding"] or None):
                 messages.warning(request, notice)
-            return _saved(request)
+            return saved(request)
     lexicons = project.lexicons.filter(in_use=True).defer("content").order_by("language")
     context = {"project": project, "form": form, "upload": upload, "lexicons": lexicons}
     return render(request, "models/settings.html", context)
@@ -51,10 +51,8 @@ def remove_lexicon(request: Visit, project: Project) -> HttpResponse:
 @for_leads
 def suggestions(request: Visit, project: Project) -> HttpResponse:
     form = SuggestionsForm(request.POST or None, instance=Project.objects.get(id=project.id))
-    if form.is_valid():
-        with errors_shown(form):
-            projects.update_project(project, **form.cleaned_data)
-            return _saved(request)
+    if response := save_project(request, project, form):
+        return response
     context = {
         "project": project,
         "form": form,
@@ -64,8 +62,3 @@ def suggestions(request: Visit, project: Project) -> HttpResponse:
         "has_models": project.model_versions.exists(),
     }
     return render(request, "models/suggestions.html", context)
-
-
-def _saved(request: Visit) -> HttpResponse:
-    messages.success(request, _("Saved."))
-    return redirect(request.path)

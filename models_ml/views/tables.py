@@ -23,15 +23,18 @@ _FIRST_MODEL = {"ratings": catalogue.RATING, "opinions": catalogue.TARGETS}
 def tables(request: Visit, project: Project, page: str) -> HttpResponse:
     if page not in _FIRST_MODEL:
         raise Http404
-    report = settings.stored_tables(project)
-    context = {
-        "task": page,
-        "blocks": _laid_out(request, page, report) if report else [],
-        "download_route": "model-download",
-        "problem": settings.state_of(project).problems.get(_FIRST_MODEL[page]),
-        "answers": settings.as_seen(project)["seen_answers"],
-    }
-    return live(request, project, "models/tables.html", context, "models/tables_page.html")
+
+    def content() -> dict[str, Any]:
+        report = settings.stored_tables(project)
+        return {
+            "task": page,
+            "blocks": _laid_out(request, page, report) if report else [],
+            "download_route": "model-download",
+            "problem": settings.state_of(project).problems.get(_FIRST_MODEL[page]),
+            "answers": settings.as_seen(project)["seen_answers"],
+        }
+
+    return live(request, project, "models/tables.html", content, "models/tables_page.html")
 
 
 @for_leads
