@@ -7,17 +7,19 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from analytics import adjudication, storage
 from analytics.apps import CONSENSUS_JOB
+from analytics.reporting.choices import ASSISTED_CHOICES
 from analytics.views.selections import in_order
-from annotation.api.base import Filters, Listing, ProjectView
+from annotation.api.base import Filters, Listing, ProjectView, refuse_unknown
 from annotation.api.jobs import JobRow, job_row
 from annotation.api.responses import parse_body
+from annotation.errors import InvalidInputError
 from annotation.models import Gold, Review
 from annotation.records import Opinion
 from annotation.services import browsing, gold
@@ -37,6 +39,26 @@ class Agreement(ProjectView):
         if report is None:
             return Response({"detail": _("No report has been computed yet. Ask again shortly."), "field": None}, 202)
         return Response(report)
+
+
+class RatingAgreement(ProjectView):
+    @extend_schema(
+        tags=["agreement"],
+        parameters=[OpenApiParameter("assisted", enum=list(ASSISTED_CHOICES), default="exclude")],
+        responses={
+            200: OpenApiTypes.OBJECT,
+            409: OpenApiResponse(OpenApiTypes.OBJECT, "The study is too large. Use the stored report."),
+        },
+    )
+    def get(self, request: Request) -> Response:
+        """The report's `ratings`, with all its intervals, computed now from the readings."""
+        from analytics import reports  # Late, so that the server starts without NumPy.
+
+        refuse_unknown(request.query_params, {"assisted"})
+        assisted = request.query_params.get("assisted", "exclude")
+        if assisted not in ASSISTED_CHOICES:
+            raise InvalidInputError(_("choose from %(choices)s") % {"choices": ", ".join(ASSISTED_CHOICES)}, "assisted")
+        return Response(reports.compute_ratings(self.project, assisted, in_request=True))
 
 
 class GoldRow(Struct):

@@ -1,9 +1,12 @@
-"""Computing a project's agreement report. Workers and commands import this; pages read what is stored."""
+"""Computing a project's agreement report. This loads NumPy, so the web server imports it only when asked to compute."""
 
 from django.db import transaction
 
-from analytics import storage
+from analytics import effort, storage
+from analytics.loading import load_ratings, rated_readings
 from analytics.models import SnapshotReport
+from analytics.reporting.ratings import ratings_in_full
+from analytics.reporting.selections import Selections
 from analytics.reporting.study import Report, Study
 from analytics.reporting.whole import agreement_report
 from annotation import database
@@ -19,6 +22,26 @@ def compute(project: Project, assisted: str = "exclude", frozen: Snapshot | None
     return report | {
         "snapshot": {"name": frozen.name, "sha256": frozen.digest, "frozen_on": frozen.created_at.date().isoformat()}
     }
+
+
+def compute_ratings(project: Project, assisted: str = "exclude", *, in_request: bool = False) -> Report:
+    """The report's `ratings`. `in_request` refuses a study that would take more than seconds."""
+    with database.snapshot():
+        project = Project.objects.get(id=project.id)
+        if in_request:
+            enough = slice(effort.MOST_ROWS + 1)
+            effort.check_rows(project.reviews.all()[enough].count(), rated_readings(project, assisted)[enough].count())
+        ratings = load_ratings(project, assisted)
+    if in_request:
+        effort.check_pairs(ratings)
+    return ratings_in_full(ratings, Selections())
+
+
+def compute_part(project: Project, part: str, assisted: str = "exclude", frozen: Snapshot | None = None) -> Report:
+    """A report with this key alone."""
+    if part == "ratings" and frozen is None:
+        return {part: compute_ratings(project, assisted)}
+    return {part: compute(project, assisted, frozen)[part]}
 
 
 def refresh(project: Project) -> None:

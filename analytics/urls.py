@@ -18,6 +18,7 @@ _project = [
 
 _api = [
     path("agreement/", api.Agreement.as_view(), name="api-agreement"),
+    path("agreement/ratings/", api.RatingAgreement.as_view(), name="api-rating-agreement"),
     path("gold/", api.GoldList.as_view(), name="api-gold-list"),
     path("gold/queue/", api.GoldQueue.as_view(), name="api-gold-queue"),
     path("gold/consensus/", api.Consensus.as_view(), name="api-consensus"),

@@ -9,7 +9,7 @@ from analytics.display import numbers, svg
 from analytics.display.blocks import Chart, Column, View, Words, at
 from analytics.display.svg import Mark, Query
 from analytics.measures.limits import MIN_REVIEWS_FOR_INTERVAL
-from analytics.reporting.study import selection_key
+from analytics.reporting.choices import selection_key
 
 RATERS_AT_ONCE = 15
 MOST_LABELS = 15

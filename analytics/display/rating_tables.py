@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from analytics.display import numbers
 from analytics.display.blocks import Column, Report, Row, Table, Words, at
 from analytics.display.columns import MEASURE_COLUMNS, PAIR, REVIEWS, measure_rows, of_figure, of_pair, shared
-from analytics.reporting.study import selection_key
+from analytics.reporting.choices import selection_key
 from annotation.names import WRITER
 
 _of_pair, _shared = partial(of_pair, "rating"), partial(shared, "rating")

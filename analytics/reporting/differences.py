@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 
+from analytics.reporting.choices import selection_key
 from analytics.reporting.opinions import Aligned
-from analytics.reporting.study import Report, Study, selection_key
+from analytics.reporting.study import Report, Study
 from annotation.records import Opinion, Span
 
 STAGES = ("marked", "found", "boundary", "category", "polarity", "terms")

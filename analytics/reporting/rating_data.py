@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,14 @@ ONE_RATING = "the same rating was always given"
 ONE_CLASS = "one class only"
 
 
+class Writers(NamedTuple):
+    """For each review: its writer's rating as it was given, and the ends of its scale. NaN where there is none."""
+
+    rating: Floats
+    low: Floats
+    high: Floats
+
+
 @dataclass(frozen=True)
 class Ratings:
     """One entry for each rating, sorted by review and then by rater. Rater 0 is the writer."""
@@ -31,6 +40,7 @@ class Ratings:
     scale: Scale
     cuts: Cuts
     review_count: int
+    middles: Ints  # For each review, whether its writer gave the exact middle of their own scale.
 
     @classmethod
     def of(
@@ -47,19 +57,53 @@ class Ratings:
         review_of, rater_of = np.array(numbers, int), np.array([number[name] for name in raters], int)
         order = np.lexsort([rater_of, review_of])
         count = max(reviews, int(review_of.max(initial=-1)) + 1)
-        return cls(names, review_of[order], rater_of[order], np.array(values, float)[order], scale, cuts, count)
+        return cls(
+            names,
+            review_of[order],
+            rater_of[order],
+            np.array(values, float)[order],
+            scale,
+            cuts,
+            count,
+            np.zeros(count, bool),
+        )
+
+    @classmethod
+    def of_columns(
+        cls,
+        names: Sequence[str],
+        reviews: Ints,
+        readers: Ints,
+        values: Floats,
+        writers: Writers,
+        scale: Scale,
+        cuts: Cuts,
+    ) -> "Ratings":
+        """From the readers' ratings in any order. `readers` are positions in `names`."""
+        team = [WRITER, *sorted(names[reader] for reader in np.unique(readers))]
+        number = {name: index for index, name in enumerate(team)}
+        rated = np.flatnonzero(~np.isnan(writers.rating))
+        converted = writers.rating * scale.high / np.where(np.isnan(writers.high), scale.high, writers.high)
+        reviews = np.concatenate([rated, reviews])
+        raters = np.concatenate([np.zeros_like(rated), np.array([number.get(name, 0) for name in names], int)[readers]])
+        values = np.concatenate([converted[rated], values])
+        order = np.argsort(reviews * len(team) + raters, kind="stable")
+        middles = writers.rating == (writers.low + writers.high) / 2
+        return cls(team, reviews[order], raters[order], values[order], scale, cuts, len(converted), middles)
 
     @classmethod
     def of_records(
         cls, records: Sequence[ReviewRecord], readings: Sequence[Sequence[ReadingRecord]], scale: Scale, cuts: Cuts
     ) -> "Ratings":
         rows = [(i, r.annotator, r.rating) for i, own in enumerate(readings) for r in own if r.rating is not None]
-        rows += [
-            (i, WRITER, record.writer_rating * scale.high / (record.writer_scale or scale)[1])
-            for i, record in enumerate(records)
-            if record.writer_rating is not None
-        ]
-        return cls.of(rows, scale, cuts, len(records))
+        reviews, readers, values = list(zip(*rows, strict=True)) or ((), (), ())
+        names, codes = np.unique(np.array(readers, str), return_inverse=True)
+        writers = np.array([(r.writer_rating, *(r.writer_scale or (None, None))) for r in records], float).reshape(
+            -1, 3
+        )
+        return cls.of_columns(
+            names.tolist(), np.array(reviews, int), codes, np.array(values, float), Writers(*writers.T), scale, cuts
+        )
 
     def only(self, kept: Ints) -> "Ratings":
         """With the entries that this mask keeps."""

@@ -12,8 +12,9 @@ from analytics.measures.limits import MIN_REVIEWS_FOR_INTERVAL
 from analytics.measures.statistic import Statistic, resample, resample_table, share, statistic
 from analytics.measures.tables import pair_shares
 from analytics.reporting.rating_data import NO_VARIANCE, ONE_RATING, Ratings, TableMeasures, why_undefined
-from analytics.reporting.study import Report, Study, nested
-from analytics.reporting.writer import writer_vs_readers
+from analytics.reporting.selections import Selections
+from analytics.reporting.study import Report, nested
+from analytics.reporting.writer import writer_details, writer_vs_readers
 
 
 def ratings_report(ratings: Ratings) -> Report:
@@ -23,6 +24,13 @@ def ratings_report(ratings: Ratings) -> Report:
         "pooled": _pooled(ratings),
         "writer_vs_readers": writer_vs_readers(ratings),
     }
+
+
+def ratings_in_full(ratings: Ratings, selections: Selections) -> Report:
+    """The whole report's `ratings`."""
+    report = ratings_report(ratings) | _distributions(ratings, selections)
+    report["writer_vs_readers"] |= writer_details(ratings, report["pairs"], selections)
+    return report
 
 
 def readers_alpha(counts: Floats, points: Floats, levels: tuple[Level, ...] = ("ordinal",)) -> dict[str, Statistic]:
@@ -46,16 +54,16 @@ def pair_reports(ratings: Ratings) -> list[Report]:
     return reports + _tabulated(ratings, TableMeasures(ratings), pair_ids[own], rows, columns[own])
 
 
-def distributions(study: Study, ratings: Ratings) -> Report:
+def _distributions(ratings: Ratings, selections: Selections) -> Report:
     """How often each rating was given, and each two by readers of one review."""
     points, counts = list(ratings.scale.points), ratings.counts
     with_writer = np.flatnonzero(~np.isnan(ratings.writers))
     writers = ratings.points_of(ratings.writers[with_writer])
     for i, point in enumerate(points):
-        study.select(np.flatnonzero(counts[:, i]).tolist(), "readers", point)
-        study.select(with_writer[writers == i].tolist(), "writer", point)
+        selections.note(np.flatnonzero(counts[:, i]), "readers", point)
+        selections.note(with_writer[writers == i], "writer", point)
         for j in range(i, len(points)):
-            study.select(np.flatnonzero(counts[:, i] * (counts[:, j] - (i == j))).tolist(), "rating", point, points[j])
+            selections.note(np.flatnonzero(counts[:, i] * (counts[:, j] - (i == j))), "rating", point, points[j])
     pairs = counts.T @ counts - np.diag(counts.sum(axis=0))
     return {
         "distribution": {

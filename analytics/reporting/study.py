@@ -1,14 +1,14 @@
 """The readings that a report counts, and the reviews behind each of its figures."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from analytics.reporting.choices import ASSISTED_CHOICES
+from analytics.reporting.selections import Selections
 from annotation.records import Opinion, ReadingRecord, ReviewRecord, StudyFacts, counting_readings
 
 Report = dict[str, Any]
-
-ASSISTED_CHOICES = {"exclude": [False], "include": [False, True], "only": [True]}
 
 
 class Study:
@@ -20,7 +20,7 @@ class Study:
         self.counting = [counting_readings(record.readings or ()) for record in self.records]
         wanted = ASSISTED_CHOICES[assisted]
         self.used = [[reading for reading in readings if reading.assisted in wanted] for readings in self.counting]
-        self._selected: dict[str, dict[int, None]] = defaultdict(dict)
+        self.selected = Selections()
 
     def marked(self, readings: list[list[ReadingRecord]] | None = None) -> list[dict[str, list[Opinion]]]:
         """For each review, the opinions of those who did that task."""
@@ -28,13 +28,11 @@ class Study:
 
     def select(self, reviews: Iterable[int], *key: object) -> str:
         """Note the reviews behind a figure, in the order to list them. Gives the key that finds them again."""
-        name = selection_key(*key)
-        self._selected[name] |= dict.fromkeys(reviews)
-        return name
+        return self.selected.note(list(dict.fromkeys(reviews)), *key)
 
     @property
     def selections(self) -> dict[str, list[str]]:
-        return {key: [self.records[index].id for index in reviews] for key, reviews in self._selected.items()}
+        return {key: [self.records[index].id for index in reviews] for key, reviews in self.selected.items()}
 
     def tally(self) -> Report:
         high = self.facts.scale.high
@@ -52,10 +50,6 @@ class Study:
             "left_out": dict(sorted(left_out.items())),
             "coarser_writer_scale": any(r.writer_scale and r.writer_scale[1] < high for r in self.records),
         }
-
-
-def selection_key(*parts: object) -> str:
-    return "|".join(map(str, parts))
 
 
 def nested(flat: Report) -> Report:

@@ -7,10 +7,9 @@ from analytics.reporting.differences import differences
 from analytics.reporting.opinions import Aligned, opinions_report
 from analytics.reporting.profiles import profile_rows
 from analytics.reporting.rating_data import Ratings
-from analytics.reporting.ratings import distributions, ratings_report
+from analytics.reporting.ratings import ratings_in_full
 from analytics.reporting.slices import slices
 from analytics.reporting.study import Report, Study
-from analytics.reporting.writer import writer_details
 
 
 def agreement_report(study: Study) -> Report:
@@ -18,8 +17,7 @@ def agreement_report(study: Study) -> Report:
     facts = study.facts
     ratings = Ratings.of_records(study.records, study.used, facts.scale, facts.cuts)
     aligned = Aligned(study.marked(), [len(record.text) for record in study.records])
-    on_ratings = ratings_report(ratings) | distributions(study, ratings)
-    on_ratings["writer_vs_readers"] |= writer_details(study, ratings, on_ratings["pairs"])
+    on_ratings = ratings_in_full(ratings, study.selected)
     on_opinions = opinions_report(aligned) | differences(study, aligned)
     headlines = {"alpha": on_ratings["alpha"]["ordinal"], "target_f1": on_opinions["pooled"]["target_f1"]}
 

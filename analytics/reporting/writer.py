@@ -12,7 +12,8 @@ from analytics.measures.limits import MIN_REVIEWS_FOR_INTERVAL
 from analytics.measures.statistic import bootstrap_p, resample, share, statistic
 from analytics.measures.tables import pair_shares
 from analytics.reporting.rating_data import Ratings, TableMeasures, why_undefined
-from analytics.reporting.study import Report, Study, nested
+from analytics.reporting.selections import Selections
+from analytics.reporting.study import Report, nested
 from annotation.names import WRITER
 
 WILLIAMS_PAIRS = 10
@@ -51,15 +52,15 @@ def writer_vs_readers(ratings: Ratings) -> Report:
     return nested({name: compared(name) for name in writer}) | {"p_values": p_values}
 
 
-def writer_details(study: Study, ratings: Ratings, pairs: list[Report]) -> Report:
+def writer_details(ratings: Ratings, pairs: list[Report], selections: Selections) -> Report:
     return {
-        "mismatched": _mismatched(study, ratings),
-        "without_midpoints": _without_midpoints(study, ratings),
+        "mismatched": _mismatched(ratings, selections),
+        "without_midpoints": _without_midpoints(ratings),
         "williams": _williams(ratings, pairs),
     }
 
 
-def _mismatched(study: Study, ratings: Ratings) -> Report:
+def _mismatched(ratings: Ratings, selections: Selections) -> Report:
     """The share of reviews whose writer is in another class than the readers' median."""
     reviews = np.flatnonzero(~np.isnan(ratings.writers) & (ratings.counts.sum(axis=1) > 0))
     below = np.cumsum(ratings.counts[reviews], axis=1)
@@ -72,17 +73,16 @@ def _mismatched(study: Study, ratings: Ratings) -> Report:
     for name, width in (("two_class", 2), ("four_class", 1)):
         own, lowest, highest = (ratings.classes_of(values) // width for values in (writers, low, high))
         differs = (own < lowest) | (own > highest)
-        study.select(reviews[worst_first][differs[worst_first]].tolist(), "mismatched", name)
+        selections.note(reviews[worst_first][differs[worst_first]], "mismatched", name)
         shares[name] = share(float(differs.sum()) / max(len(reviews), 1), len(reviews))
     return shares
 
 
-def _without_midpoints(study: Study, ratings: Ratings) -> Report | None:
+def _without_midpoints(ratings: Ratings) -> Report | None:
     """The comparison again without ratings like 3 of 5, which the classes count as positive. None if there are none."""
-    middles = np.array(
-        [r.writer_scale is not None and r.writer_rating == sum(r.writer_scale) / 2 for r in study.records], bool
+    is_middle = np.where(
+        ratings.raters == 0, ratings.middles[ratings.reviews], ratings.values == sum(ratings.scale) / 2
     )
-    is_middle = np.where(ratings.raters == 0, middles[ratings.reviews], ratings.values == sum(ratings.scale) / 2)
     return writer_vs_readers(ratings.only(~is_middle)) if is_middle.any() else None
 
 

@@ -4,7 +4,7 @@ from typing import Any
 from tabulate import tabulate
 
 from analytics import reports
-from analytics.reporting.study import ASSISTED_CHOICES
+from analytics.reporting.choices import ASSISTED_CHOICES, PARTS
 from annotation.management.base import ReaderlyCommand, add_snapshot_option
 from annotation.services import snapshots
 from annotation.services.projects import get_project
@@ -19,24 +19,36 @@ class Command(ReaderlyCommand):
         parser.add_argument("project")
         parser.add_argument("--json", action="store_true", help="print the whole report as JSON")
         parser.add_argument("--assisted", choices=ASSISTED_CHOICES, default="exclude", help="default: exclude")
+        parser.add_argument("--only", choices=PARTS, help="compute this part of the report alone")
         add_snapshot_option(parser)
 
-    def handle(self, *, project: str, assisted: str, **options: Any) -> None:
+    def handle(self, *, project: str, assisted: str, only: str | None, **options: Any) -> None:
         chosen = get_project(project)
-        report = reports.compute(chosen, assisted, snapshots.find(chosen, options["snapshot"]))
+        frozen = snapshots.find(chosen, options["snapshot"])
+        report = (
+            reports.compute_part(chosen, only, assisted, frozen) if only else reports.compute(chosen, assisted, frozen)
+        )
         if options["json"]:
             self.write_json(report)
             return
-        used = report["used"]
+        if "used" in report:
+            self._write_used(report["used"])
+        written = False
+        if "ratings" in report and report["ratings"]["pairs"]:
+            self._write_ratings(report["ratings"])
+            written = True
+        if "opinions" in report and report["opinions"]["counts"]:
+            self._write_opinions(report["opinions"])
+            written = True
+        if only and not written:
+            self.stdout.write(f"There are no {only} to compare.")
+
+    def _write_used(self, used: dict[str, Any]) -> None:
         left_out = ", ".join(f"{count:,} {reason}" for reason, count in used["left_out"].items()) or "none"
         self.stdout.write(
             f"{used['readings']:,} readings by {used['readers']:,} readers. {used['shared_reviews']:,} of "
             f"{used['reviews']:,} reviews have two or more. Left out: {left_out}. Intervals are 95%."
         )
-        if report["ratings"]["pairs"]:
-            self._write_ratings(report["ratings"])
-        if report["opinions"]["counts"]:
-            self._write_opinions(report["opinions"])
 
     def _write_ratings(self, ratings: dict[str, Any]) -> None:
         figures = {f"Readers' alpha, {level}": alpha for level, alpha in ratings["alpha"].items()}

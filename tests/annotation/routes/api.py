@@ -7,6 +7,6 @@ LOWEST_ROLE = {
     "api-export-contents api-jobs api-job api-gold-list api-gold-queue api-consensus api-archive "
     "api-imports api-import api-import-faults api-import-preview api-import-start api-import-stop api-import-undo "
     "api-models api-training api-training-settings api-versions api-use-version api-lexicon api-model-tables "
-    "api-errors api-disputes api-predict",
+    "api-rating-agreement api-errors api-disputes api-predict",
     "admin": "api-projects:POST api-accounts api-account api-account-invitation api-open-archive",
 }
