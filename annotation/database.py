@@ -19,9 +19,8 @@ T = TypeVar("T")
 
 _BATCH = 900  # Under the number of parameters that every SQLite build takes in one query.
 
-# SQLite has no queue of writers. One that has waited up to 0.13 s tries again every 25 ms, so this rest lets it in.
-_TURN_SECONDS = 0.1
-_REST_SECONDS = 0.027
+_TURN_SECONDS = 0.05
+_REST_SECONDS = 0.001  # Long enough for a writer that waits for SQLite to ask again.
 
 
 def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
@@ -30,16 +29,13 @@ def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
 
 def in_turns(items: Sequence[T], work: Callable[[Sequence[T]], None]) -> None:
     """Give `work` the items in batches so small that its transaction for each keeps no other writer waiting long."""
-    done, size, busy = 0, 100, 0.0
+    done, size = 0, 100
     while done < len(items):
         started = time.monotonic()
         work(items[done : done + size])
-        took = time.monotonic() - started
-        done, busy = done + size, busy + took
-        size = max(min(int(size * _TURN_SECONDS / took), 2 * size, _BATCH), 20)
-        if busy + took > _TURN_SECONDS and done < len(items) and connection.vendor == "sqlite":
-            time.sleep(_REST_SECONDS)
-            busy = 0
+        done += size
+        size = max(min(int(size * _TURN_SECONDS / (time.monotonic() - started)), 2 * size, _BATCH), 20)
+        time.sleep(_REST_SECONDS)
 
 
 @contextmanager

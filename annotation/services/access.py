@@ -7,19 +7,17 @@ from django.http import Http404
 from django.utils.translation import gettext
 
 from annotation.models import Membership, Project, User
+from annotation.prepared import prepared
 
 
 def visible_projects(user: User) -> QuerySet[Project]:
     """Each with the person's `role` in it. An admin leads every project."""
-    present = Project.objects.filter(deleted_at=None)
-    if user.is_admin:
-        return present.annotate(role=Value(Membership.Role.LEAD.value))
-    return present.filter(memberships__user=user).annotate(role=F("memberships__role"))
+    return _all_led() if user.is_admin else _with_member(user)
 
 
 def project_for(user: User, slug: str, *, lead: bool = False) -> Project:
     """To an outsider, a project looks as if it did not exist."""
-    project = next(iter(visible_projects(user).filter(slug=slug).order_by()), None)
+    project = next(iter(_led_with_slug(slug) if user.is_admin else _with_member_and_slug(user, slug)), None)
     if project is None:
         raise Http404(gettext("There is no such project."))
     if lead and not leads(project):
@@ -46,3 +44,21 @@ def signed_in(user: User | AnonymousUser) -> User:
     if not isinstance(user, User):
         raise PermissionDenied(gettext("Sign in first."))
     return user
+
+
+def _all_led() -> QuerySet[Project]:
+    return Project.objects.filter(deleted_at=None).annotate(role=Value(Membership.Role.LEAD.value))
+
+
+def _with_member(user: User) -> QuerySet[Project]:
+    return Project.objects.filter(deleted_at=None, memberships__user=user).annotate(role=F("memberships__role"))
+
+
+@prepared
+def _led_with_slug(slug: str) -> QuerySet[Project]:
+    return _all_led().filter(slug=slug)
+
+
+@prepared
+def _with_member_and_slug(user: User, slug: str) -> QuerySet[Project]:
+    return _with_member(user).filter(slug=slug)

@@ -16,6 +16,7 @@ from django.utils.translation import gettext
 from annotation.errors import ConflictError
 from annotation.models import ApiToken, Link, Membership, Project, User
 from annotation.names import clean_name, clean_username, name_key
+from annotation.prepared import prepared
 from annotation.services import audit, slots
 from annotation.services.audit import Action
 from annotation.services.locks import lock_project
@@ -168,13 +169,17 @@ def revoke_token(user: User, token_id: int) -> None:
 
 
 def user_with_token(secret: str) -> User | None:
-    tokens = ApiToken.objects.filter(digest=_digest(secret), user__is_active=True)
-    token = next(iter(tokens.select_related("user")), None)
+    token = next(iter(_live_tokens(_digest(secret))), None)
     if token is None:
         return None
     if token.last_used_on != (today := timezone.now().date()):  # By the day, so that reading hardly ever writes.
-        tokens.update(last_used_on=today)
+        ApiToken.objects.filter(id=token.id).update(last_used_on=today)
     return token.user
+
+
+@prepared
+def _live_tokens(digest: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(digest=digest, user__is_active=True).select_related("user")
 
 
 def full_address(path: str, request: HttpRequest) -> str:

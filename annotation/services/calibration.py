@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.models import Gold, Project, Reading, Review, User
 from annotation.models.reviews import HAS_FREE_SLOT
+from annotation.prepared import prepared
 from annotation.records import Answer
 from annotation.services.codebook import Codebook
 from annotation.services.slots import given_to
@@ -16,19 +17,14 @@ REPEAT_CANDIDATES = 200
 
 
 def practice_review(project: Project, user: User) -> Review | None:
-    if not project.practice_reviews:
-        return None
-    return _unseen(project, user).filter(is_practice=True).order_by("shuffle").first()
+    return next(iter(_unseen_practice(project, user)), None) if project.practice_reviews else None
 
 
 def hidden_reading(project: Project, user: User) -> Reading | None:
     """Now and then, a check or a repeat to give in place of a study review."""
     draw = random.uniform(0, 100)
     if draw < project.check_percent:
-        spare = _unseen(project, user).filter(
-            ~HAS_FREE_SLOT, id__in=Gold.objects.filter(by_hand=True).values("review"), is_practice=False
-        )
-        if review := spare.order_by("shuffle").first():
+        for review in _unseen_check(project, user):
             return Reading(project=project, annotator=user, review=review, kind=Reading.Kind.CHECK)
     elif draw < project.check_percent + project.repeat_percent and (earlier := _repeatable(project, user)):
         return Reading(
@@ -46,7 +42,18 @@ def feedback(project: Project, reading: Reading) -> Answer | None:
 
 
 def _unseen(project: Project, user: User) -> QuerySet[Review]:
-    return project.reviews.filter(~given_to(user, "id"))
+    return Review.shown.filter(~given_to(user, "id"), project=project).order_by("shuffle")
+
+
+@prepared
+def _unseen_practice(project: Project, user: User) -> QuerySet[Review]:
+    return _unseen(project, user).filter(is_practice=True)[:1]
+
+
+@prepared
+def _unseen_check(project: Project, user: User) -> QuerySet[Review]:
+    with_gold = Gold.objects.filter(by_hand=True).values("review")
+    return _unseen(project, user).filter(~HAS_FREE_SLOT, id__in=with_gold, is_practice=False)[:1]
 
 
 def _repeatable(project: Project, user: User) -> Reading | None:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from annotation.errors import InvalidInputError, quoted
 from annotation.models import Category, Project
 from annotation.names import clean_name, refuse_repeats
+from annotation.prepared import prepared
 from annotation.services import audit
 from annotation.services.locks import announce_change, announce_edition, lock_project
 from annotation.shortcuts import free_key, reserved_keys
@@ -18,7 +20,12 @@ _EDITED = ("name", "description", "key", "retired")
 
 
 def are_missing(project: Project) -> bool:
-    return project.marks_opinions and not project.categories.filter(retired=False).exists()
+    return project.marks_opinions and not _one_in_use(project)
+
+
+@prepared
+def _one_in_use(project: Project) -> QuerySet[Category, int]:
+    return Category.objects.filter(project=project, retired=False).order_by().values_list("id", flat=True)[:1]
 
 
 def add_categories(project: Project, descriptions: Mapping[str, str]) -> None:

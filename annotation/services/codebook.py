@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from msgspec import UNSET, Struct
 
-from annotation.models import Project
+from annotation.models import Category, Project
+from annotation.prepared import prepared
 from annotation.records import Opinion, Span
 
 Packed = list[list[Any]]
@@ -27,7 +29,7 @@ class PackedOpinion(Struct, array_like=True, omit_defaults=True, forbid_unknown_
 
 class Codebook:
     def __init__(self, project: Project) -> None:
-        rows = list(project.categories.values_list("id", "name", "retired", "merged_into", "former_names"))
+        rows = _categories(project)
         own_names = {pk: name for pk, name, *_ in rows}
         merges = {pk: merged_into for pk, _, _, merged_into, _ in rows if merged_into}
         self._names: dict[int | None, str | None] = {None: None}
@@ -78,3 +80,8 @@ class Codebook:
             )
             for sentence, target, category, polarity, terms, *unplaced in packed
         ]
+
+
+@prepared
+def _categories(project: Project) -> QuerySet[Category, Any]:
+    return Category.objects.filter(project=project).values_list("id", "name", "retired", "merged_into", "former_names")

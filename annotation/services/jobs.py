@@ -15,6 +15,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotation import prepared
 from annotation.models import Job, Project
 from annotation.outages import explain_outage
 from annotation.services.locks import lock_project
@@ -77,7 +78,7 @@ def queue_of(kind: str) -> str:
 def request(project: Project, kind: str) -> None:
     """Queue a job, unless one of this kind already waits. Call it with the project locked."""
     job = Job(project=project, kind=kind, send_at=timezone.now() + _kinds[kind].delay)
-    Job.objects.bulk_create([job], ignore_conflicts=True)
+    prepared.insert(job, unless_present=True)
 
 
 def withdraw(project: Project, kind: str) -> None:

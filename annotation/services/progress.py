@@ -10,7 +10,7 @@ from django.db.models import Avg, Count, Exists, Max, Min, OuterRef, Q, Sum
 from django.utils import timezone
 
 from annotation.models import Membership, Project, Reading, User
-from annotation.services import queue
+from annotation.services import queue, slots
 from annotation.services.access import people_at_work
 from annotation.services.loading import saved_readings
 
@@ -120,7 +120,7 @@ def own_progress(project: Project, user: User) -> dict[str, int | None]:
     done = project.readings.filter(annotator=user, state=Reading.State.SUBMITTED).count()
     if project.check_percent or project.repeat_percent:
         return {"done": done, "left": None}
-    left = queue.open_reviews(project, user).count()
+    left = slots.open_reviews(project, user).count()
     quota = queue.left_of_quota(project, user)
     return {
         "done": done,

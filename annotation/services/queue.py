@@ -3,12 +3,12 @@
 import secrets
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.utils.translation import gettext
 
 from annotation.errors import ConflictError
-from annotation.models import Project, Reading, Review, User
-from annotation.models.reviews import HAS_FREE_SLOT
+from annotation.models import Membership, Project, Reading, User
+from annotation.prepared import insert, prepared, update
 from annotation.services import calibration, categories, pairing, slots, suggestions
 from annotation.services.locks import lock_project
 
@@ -33,7 +33,7 @@ def next_readings(project: Project, user: User, count: int = 1) -> list[Reading]
     project = lock_project(project.id)
     check_ready(project)
     slots.release_expired(project)
-    drafts = list(open_drafts(project, user)[:count])
+    drafts = _first_two_drafts(project, user)
     given: list[Reading] = []
     while len(given) < count:
         ahead = bool(given)
@@ -44,27 +44,20 @@ def next_readings(project: Project, user: User, count: int = 1) -> list[Reading]
         reading.prefetched = ahead and reading.version == 0
         slots.hold(project, reading, ahead=reading.prefetched)
         reading.key = reading.key or new_key()
-        is_new = reading.id is None
-        reading.save(update_fields=None if is_new else ["lease_until", "prefetched", "key"])
-        if is_new:
+        if reading.id is None:
+            insert(reading)
             suggestions.offer(project, reading)
+        else:
+            update(reading, ["lease_until", "prefetched", "key"])
         given.append(reading)
     return given
 
 
-def open_reviews(project: Project, user: User) -> QuerySet[Review]:
-    """Reviews with a free slot that this person has not been given."""
-    return project.reviews.filter(HAS_FREE_SLOT, ~slots.given_to(user, "id"))
-
-
 def left_of_quota(project: Project, user: User) -> int | None:
     """None where the person has no quota."""
-    own = project.memberships.filter(user=user).values_list("quota", flat=True).first()
+    own = next(iter(_own_quota(project, user)), None)
     quota = project.quota if own is None else own
-    if quota is None:
-        return None
-    held = project.readings.filter(slots.HOLDS_SLOT, annotator=user)
-    return max(quota - held.values("review").distinct().count(), 0)
+    return None if quota is None else max(quota - sum(_reviews_held(project, user)), 0)
 
 
 def new_key() -> str:
@@ -77,6 +70,22 @@ def open_drafts(project: Project, user: User) -> QuerySet[Reading]:
     return drafts.filter(available).alias(idle=_IDLE).order_by("idle", "prefetched", "id").select_related("review")
 
 
+@prepared
+def _first_two_drafts(project: Project, user: User) -> QuerySet[Reading]:
+    return open_drafts(project, user)[:2]
+
+
+@prepared
+def _own_quota(project: Project, user: User) -> QuerySet[Membership, int | None]:
+    return Membership.objects.filter(project=project, user=user).values_list("quota", flat=True)
+
+
+@prepared
+def _reviews_held(project: Project, user: User) -> QuerySet[Reading, int]:
+    held = Reading.shown.filter(slots.HOLDS_SLOT, project=project, annotator=user)
+    return held.values("annotator").annotate(n=Count("review", distinct=True)).values_list("n", flat=True)
+
+
 def _lost_its_slot(reading: Reading) -> bool:
     is_idle = reading.kind == Reading.Kind.STUDY and reading.version == 0 and reading.lease_until is None
     return is_idle and reading.round == 1 and reading.id is not None
@@ -87,7 +96,7 @@ def _new_reading(project: Project, user: User, ahead: bool) -> Reading | None:
         return Reading(project=project, annotator=user, review=review, kind=Reading.Kind.PRACTICE)
     if left_of_quota(project, user) == 0:
         return None
-    review = pairing.choose(project, user, open_reviews(project, user))
+    review = pairing.choose(project, user)
     if review is None:
         return None if ahead else _from_prefetch(project, user)
     return calibration.hidden_reading(project, user) or Reading(project=project, annotator=user, review=review)

@@ -1,19 +1,24 @@
 """Saving a reading."""
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from annotation.errors import ConflictError, InvalidInputError
-from annotation.models import Exposure, PastReading, Project, Reading, User
+from annotation.models import Exposure, Guidelines, PastReading, Project, Reading, User
+from annotation.prepared import prepared, update
 from annotation.services import slots
 from annotation.services.answers import Change, check_labels, check_rating, placed_opinions
 from annotation.services.codebook import Codebook
 from annotation.services.locks import announce_change, lock_project
 
 _RESTORED = ("rating", "opinions", "assisted", "guidelines_version")
+_SAVED = (
+    *("version", "state", "note", "reply", "seconds", "submitted_at", *_RESTORED),
+    *("kind", "counts", "lease_until", "prefetched"),
+)
 
 
 class StaleReadingError(ConflictError):
@@ -23,10 +28,9 @@ class StaleReadingError(ConflictError):
 
 
 def find_own(project: Project, user: User, key: str) -> Reading:
-    try:
-        return Reading.shown.select_related("review").get(key=key, annotator=user, project=project)
-    except Reading.DoesNotExist:
-        raise Http404(gettext("You were given no review with this key.")) from None
+    for reading in _with_key(project, user, key):
+        return reading
+    raise Http404(gettext("You were given no review with this key."))
 
 
 @transaction.atomic
@@ -68,7 +72,7 @@ def save_reading(project: Project, user: User, key: str, change: Change) -> Read
     reading.seconds = reading.seconds if change.seconds is None else change.seconds
     reading.prefetched = False
     reading.version += 1
-    reading.save()
+    update(reading, _SAVED)
     if is_revision:
         _refill_later_round(reading)
     if change.state != "draft":
@@ -114,8 +118,8 @@ def _submit(project: Project, reading: Reading, guidelines_seen: int | None) -> 
         _count_or_keep_as_surplus(project, reading)
     reading.lease_until = None
     reading.submitted_at = timezone.now()
-    reading.assisted |= Exposure.objects.filter(user=reading.annotator_id, review=reading.review_id).exists()
-    latest = project.guidelines.aggregate(latest=Max("version"))["latest"]
+    reading.assisted |= bool(_exposures(reading.annotator_id, reading.review_id))
+    [latest] = _latest_guidelines(project)
     reading.guidelines_version = min(guidelines_seen or latest, latest)
 
 
@@ -132,3 +136,18 @@ def _count_or_keep_as_surplus(project: Project, reading: Reading) -> None:
     reading.counts = slots.hold(project, reading) or slots.take_from_prefetch(project, reading)
     if not reading.counts:
         reading.kind = Reading.Kind.SURPLUS
+
+
+@prepared
+def _with_key(project: Project, user: User, key: str) -> QuerySet[Reading]:
+    return Reading.shown.filter(key=key, annotator=user, project=project).select_related("review")
+
+
+@prepared
+def _exposures(user_id: int, review_id: int) -> QuerySet[Exposure, int]:
+    return Exposure.objects.filter(user=user_id, review=review_id).values_list("id", flat=True)
+
+
+@prepared
+def _latest_guidelines(project: Project) -> QuerySet[Guidelines, int]:
+    return Guidelines.objects.filter(project=project).order_by("-version").values_list("version", flat=True)[:1]

@@ -4,7 +4,8 @@ Everything here is called with the project locked.
 """
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -12,6 +13,7 @@ from django.utils import timezone
 
 from annotation.models import Project, Reading, Review, User
 from annotation.models.reviews import HAS_FREE_SLOT
+from annotation.prepared import prepared, prepared_update
 from annotation.services.locks import announce_change
 
 PREFETCH_LEASE_MINUTES = 5
@@ -22,7 +24,7 @@ def hold(project: Project, reading: Reading, *, ahead: bool = False) -> bool:
     """Renew the reading's lease, or take a free slot for it. The caller saves the reading."""
     if reading.kind != Reading.Kind.STUDY:
         return False
-    if reading.lease_until is None and not _has_earlier_round(reading) and not _take_slot(reading):
+    if reading.lease_until is None and not _has_earlier_round(reading) and not _take_slot(reading.review_id):
         return False
     minutes = min(PREFETCH_LEASE_MINUTES, project.lease_minutes) if ahead else project.lease_minutes
     reading.lease_until = timezone.now() + timedelta(minutes=minutes)
@@ -44,6 +46,11 @@ def yielding(project: Project) -> QuerySet[Reading]:
     return Reading.objects.filter(project=project, lease_until__isnull=False, prefetched=True, round=1)
 
 
+def open_reviews(project: Project, user: User) -> QuerySet[Review]:
+    """Reviews with a free slot that this person has not been given."""
+    return Review.shown.filter(HAS_FREE_SLOT, ~given_to(user, "id"), project=project)
+
+
 def given_to(user: User, review_field: str, unless: Q | None = None) -> Exists:
     """Whether the person has a reading of the review, of any kind or state."""
     own = Reading.objects.filter(review=OuterRef(review_field), annotator=user)
@@ -51,7 +58,8 @@ def given_to(user: User, review_field: str, unless: Q | None = None) -> Exists:
 
 
 def release_expired(project: Project) -> None:
-    release(project, Reading.objects.filter(project=project, lease_until__lt=timezone.now()))
+    if expired := _leases_ended_by(project, timezone.now()):
+        release(project, Reading.objects.filter(id__in=expired))
 
 
 def release(project: Project, readings: QuerySet[Reading]) -> None:
@@ -70,7 +78,7 @@ def seat_surplus(project: Project, readings: QuerySet[Reading]) -> None:
     )
     waiting = readings.filter(~Exists(has_read), kind=Reading.Kind.SURPLUS, submitted_at__isnull=False)
     for reading in waiting.filter(review__slots_taken__lt=F("review__slots_wanted")).order_by("submitted_at"):
-        if _take_slot(reading):
+        if _take_slot(reading.review_id):
             Reading.objects.filter(id=reading.id).update(kind=Reading.Kind.STUDY, counts=True)
             announce_change(project)
 
@@ -81,8 +89,14 @@ def recount(review_ids: Iterable[int]) -> None:
     Review.objects.filter(id__in=review_ids).update(slots_taken=Coalesce(Subquery(people), 0))
 
 
-def _take_slot(reading: Reading) -> bool:
-    return bool(Review.objects.filter(HAS_FREE_SLOT, id=reading.review_id).update(slots_taken=F("slots_taken") + 1))
+@prepared
+def _leases_ended_by(project: Project, moment: datetime) -> QuerySet[Reading, int]:
+    return Reading.objects.filter(project=project, lease_until__lt=moment).values_list("id", flat=True)
+
+
+@prepared_update
+def _take_slot(review_id: int) -> tuple[QuerySet[Review], dict[str, Any]]:
+    return Review.objects.filter(HAS_FREE_SLOT, id=review_id), {"slots_taken": F("slots_taken") + 1}
 
 
 def _has_earlier_round(reading: Reading) -> bool:
