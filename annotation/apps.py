@@ -17,5 +17,6 @@ class AnnotationConfig(AppConfig):
         from annotation.services import jobs
 
         jobs.register("import", "annotation.services.uploads.import_waiting")
+        jobs.register("index", "annotation.services.searching.index_new_reviews")
         # The training worker is the one that keeps files made from reviews.
         jobs.register("purge", "annotation.services.deletion.purge", queue="training")

@@ -163,7 +163,7 @@ if CELERY_BROKER_URL.startswith("filesystem:"):
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(HOME / "broker"),
         "data_folder_out": str(HOME / "broker"),
-        "polling_interval": 0.1,
+        "polling_interval": 0.03,
     }
 else:  # A broker that has gone silent must not hold the scheduler or a worker for ever.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 10, "socket_connect_timeout": 5, "socket_keepalive": True}

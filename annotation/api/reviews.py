@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from msgspec import Meta, Struct
@@ -17,7 +17,7 @@ from annotation.api.responses import parse_body
 from annotation.api.schema import form_parameters
 from annotation.forms.errors import require_valid
 from annotation.forms.reviews import ReviewFilterForm
-from annotation.models import Project, Reading, Review
+from annotation.models import Project, Review
 from annotation.records import ReviewRecord, Section, Span
 from annotation.services import browsing, loading, mending, rounds
 
@@ -58,7 +58,7 @@ def _chosen(request: Request) -> browsing.ReviewFilter:
 
 
 def _rows(project: Project, reviews: Sequence[Review]) -> list[ReviewRow]:
-    readers = dict(Reading.objects.filter(review__in=reviews, counts=True).values_list("review").annotate(Count("id")))
+    readers = browsing.count_readers(reviews)
     return [
         ReviewRow(
             number=review.id,
@@ -68,7 +68,7 @@ def _rows(project: Project, reviews: Sequence[Review]) -> list[ReviewRow]:
             meta=review.meta,
             sections=review.sections,
             sentences=review.sentences,
-            readers=readers.get(review.id, 0),
+            readers=readers[review.id],
         )
         for review in reviews
     ]

@@ -68,7 +68,7 @@ class Import(models.Model):
         return bool(self.stored_names) and self.state in (self.State.PREVIEWING, self.State.READY, self.State.FAILED)
 
 
-class _IsShown(Func):
+class IsShown(Func):
     _HIDDEN = "SELECT id FROM annotation_import WHERE state IN ('writing', 'undoing')"
     # The first test is made once, and while it holds no row needs to be fetched for the second.
     template = f"(NOT EXISTS ({_HIDDEN}) OR COALESCE(%(expressions)s, 0) NOT IN ({_HIDDEN}))"
@@ -82,4 +82,4 @@ class ShownManager(models.Manager[M]):
     """
 
     def get_queryset(self) -> models.QuerySet[M, Any]:
-        return super().get_queryset().filter(_IsShown(F("imported_by")))
+        return super().get_queryset().filter(IsShown(F("imported_by")))

@@ -76,7 +76,8 @@ class Reading(StoredAnswer):
             models.Index(
                 fields=["project", "submitted_at"], condition=Q(submitted_at__isnull=False), name="reading_by_time"
             ),
-            models.Index(fields=["project"], condition=NEEDS_REPLY, name="reading_needs_reply"),
+            models.Index(fields=["project"], condition=FOR_THE_LEAD, name="reading_for_the_lead"),
+            models.Index(fields=["annotator", "project"], condition=Q(reply_is_new=True), name="reading_new_reply"),
             models.Index(
                 fields=["project", "lease_until"], condition=Q(lease_until__isnull=False), name="reading_leased"
             ),

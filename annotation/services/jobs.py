@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from threading import Event, Thread
 from typing import Literal
 
@@ -15,9 +15,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from annotation import prepared
 from annotation.models import Job, Project
 from annotation.outages import explain_outage
+from annotation.prepared import insert, prepared
 from annotation.services.locks import lock_project
 
 logger = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ def queue_of(kind: str) -> str:
 def request(project: Project, kind: str) -> None:
     """Queue a job, unless one of this kind already waits. Call it with the project locked."""
     job = Job(project=project, kind=kind, send_at=timezone.now() + _kinds[kind].delay)
-    prepared.insert(job, unless_present=True)
+    insert(job, unless_present=True)
 
 
 def withdraw(project: Project, kind: str) -> None:
@@ -130,11 +130,16 @@ def stop_if_cancelled() -> None:
 
 def send_due(send: Callable[[int, str], None]) -> None:
     now = timezone.now()
-    running = Job.objects.filter(project=OuterRef("project"), kind=OuterRef("kind"), state=Job.State.RUNNING)
-    due = Job.objects.filter(~Exists(running), state=Job.State.QUEUED, send_at__lte=now)
-    for job_id, kind in list(due.values_list("id", "kind")):
+    for job_id, kind in _due(now):
         send(job_id, _kinds[kind].queue)
         Job.objects.filter(id=job_id).update(send_at=now + SEND_AGAIN_AFTER)
+
+
+@prepared
+def _due(now: datetime) -> QuerySet[Job, tuple[int, str]]:
+    running = Job.objects.filter(project=OuterRef("project"), kind=OuterRef("kind"), state=Job.State.RUNNING)
+    due = Job.objects.filter(~Exists(running), state=Job.State.QUEUED, send_at__lte=now)
+    return due.values_list("id", "kind")
 
 
 def requeue_stalled() -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.formats.selection import meta_text
 from annotation.models import Gold, Project, Reading, Review, User
@@ -32,9 +32,8 @@ def meta_values(project: Project) -> dict[str, list[str]]:
 
 
 def annotator_names(readings: QuerySet[Reading]) -> list[str]:
-    return sorted(
-        User.objects.filter(id__in=readings.values("annotator")).values_list("username", flat=True), key=name_key
-    )
+    people = User.objects.filter(Exists(readings.filter(annotator=OuterRef("id"))))
+    return sorted(people.values_list("username", flat=True), key=name_key)
 
 
 def study_facts(project: Project) -> StudyFacts:

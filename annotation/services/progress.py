@@ -59,9 +59,8 @@ def project_progress(project: Project) -> Progress:
     # A slot is taken by a reading or by a lease. The leases are few, so they are looked up and taken off.
     has_read = Reading.objects.filter(review=OuterRef("review"), annotator=OuterRef("annotator"), counts=True)
     leased = project.readings.filter(~Exists(has_read), lease_until__isnull=False, review__slots_wanted__gt=0)
-    for _, wanted, taken, leases in leased.values_list(
-        "review", "review__slots_wanted", "review__slots_taken"
-    ).annotate(Count("id")):
+    leases_by_review = Counter(leased.values_list("review", "review__slots_wanted", "review__slots_taken"))
+    for (_, wanted, taken), leases in leases_by_review.items():
         reviews[wanted, taken] -= 1
         reviews[wanted, taken - leases] += 1
     return Progress(
@@ -99,7 +98,7 @@ def work_by_person(project: Project, only: User | None = None) -> list[Work]:
     if only:
         readings, members = readings.filter(annotator=only), members.filter(user=only)
     submitted = Q(state=Reading.State.SUBMITTED)
-    rows: Any = readings.values("annotator__username").annotate(
+    rows: Any = readings.values("annotator").annotate(
         study=Count("id", filter=submitted & Q(kind=Reading.Kind.STUDY)),
         other=Count("id", filter=submitted & ~Q(kind=Reading.Kind.STUDY)),
         skipped=Count("id", filter=Q(state=Reading.State.SKIPPED)),
@@ -109,8 +108,9 @@ def work_by_person(project: Project, only: User | None = None) -> list[Work]:
         last_submit=Max("submitted_at"),
     )
     work = {name: Work(name, 0, 0, 0, 0, 0, None, None) for name in members.values_list("user__username", flat=True)}
+    names = dict(User.objects.filter(id__in=[row["annotator"] for row in rows]).values_list("id", "username"))
     for row in rows:
-        name, hours = row.pop("annotator__username"), row.pop("all_seconds") / 3600
+        name, hours = names[row.pop("annotator")], row.pop("all_seconds") / 3600
         work[name] = Work(name=name, hours=hours, **row)
     return sorted(work.values(), key=lambda person: (-person.recent, -person.study, person.name))
 
@@ -120,7 +120,7 @@ def own_progress(project: Project, user: User) -> dict[str, int | None]:
     done = project.readings.filter(annotator=user, state=Reading.State.SUBMITTED).count()
     if project.check_percent or project.repeat_percent:
         return {"done": done, "left": None}
-    left = slots.open_reviews(project, user).count()
+    left = slots.count_open_reviews(project, user)
     quota = queue.left_of_quota(project, user)
     return {
         "done": done,

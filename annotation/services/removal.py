@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from annotation.errors import InvalidInputError, quoted
 from annotation.models import Gold, PastReading, Reading, Review
 from annotation.names import name_key
+from annotation.services import searching
 
 
 def confirm(typed: str, wanted: str, field: str) -> None:
@@ -21,6 +22,7 @@ def delete_reviews(ids: Sequence[int]) -> None:
     Gold.with_hidden.filter(review__in=ids).delete()
     Reading.objects.filter(review__in=ids).only("id").delete()
     Review.objects.filter(id__in=ids).only("id").delete()
+    searching.clear_index()
 
 
 def compact_afterwards() -> None:

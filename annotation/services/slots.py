@@ -51,6 +51,13 @@ def open_reviews(project: Project, user: User) -> QuerySet[Review]:
     return Review.shown.filter(HAS_FREE_SLOT, ~given_to(user, "id"), project=project)
 
 
+def count_open_reviews(project: Project, user: User) -> int:
+    """By subtraction, since a person has been given few of a large study's reviews."""
+    free = project.reviews.filter(HAS_FREE_SLOT)
+    given = Reading.objects.filter(project=project, annotator=user).values("review")
+    return free.count() - Review.shown.filter(HAS_FREE_SLOT, id__in=given).count()
+
+
 def given_to(user: User, review_field: str, unless: Q | None = None) -> Exists:
     """Whether the person has a reading of the review, of any kind or state."""
     own = Reading.objects.filter(review=OuterRef(review_field), annotator=user)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.forms.reviews import ReviewFilterForm
-from annotation.models import Project, Reading
+from annotation.models import Project
 from annotation.services import browsing, rounds
 from annotation.views.guards import Visit, for_leads
 
@@ -25,8 +25,8 @@ def review_list(request: Visit, project: Project) -> HttpResponse:
     compared = bool(reviews) and hasattr(reviews[0], "first")
     if compared:
         browsing.record_exposure(request.user, reviews)
-    read = list(Reading.shown.filter(review__in=reviews, counts=True).values_list("review", flat=True))
-    rows = [(review, read.count(review.id)) for review in reviews]
+    readers = browsing.count_readers(reviews)
+    rows = [(review, readers[review.id]) for review in reviews]
     context = {"project": project, "form": form, "chosen": chosen, "page": page, "rows": rows, "compared": compared}
     return render(request, "reviews/list.html", context)
 
