@@ -1,31 +1,35 @@
 """The adjudication queue, what its page is given, and consensus in bulk."""
 
 import random
+from itertools import chain, filterfalse, islice, takewhile
 from typing import Any
 
 from django.db import transaction
 
-from analytics import storage
 from analytics.apps import CONSENSUS_JOB
 from analytics.consensus import consensus, topics_of
+from analytics.selected import Selected
 from annotation import database
 from annotation.models import Gold, Project, Review
 from annotation.services import gold, jobs, loading
 from annotation.services.locks import lock_project
 
 
-def waiting(project: Project) -> list[str]:
-    """The ids of reviews with several readings and no gold, worst disagreement first."""
-    return _undecided(project, storage.selected(project, "adjudication"))
+def waiting(project: Project) -> list[int]:
+    """The numbers of reviews with several readings and no gold, worst disagreement first."""
+    decided = set(Gold.objects.filter(review__project=project).values_list("review", flat=True))
+    return list(filterfalse(decided.__contains__, Selected(project, "adjudication")))
 
 
 def next_review(project: Project, after: Review | None = None) -> Review | None:
     """The first that waits, going on from `after`. Then comes gold that is flagged."""
-    order = storage.selected(project, "adjudication")
-    later = set(order[order.index(after.external_id) + 1 :]) if after and after.external_id in order else set()
-    others = [review for review in _undecided(project, order) if not after or review != after.external_id]
-    if others:
-        return project.reviews.get(external_id=next((review for review in others if review in later), others[0]))
+    order = iter(Selected(project, "adjudication"))
+    earlier = list(takewhile(after.id.__ne__, order)) if after else []
+    candidates, size = chain(order, earlier), 20
+    while numbers := list(islice(candidates, size)):
+        if undecided := set(project.reviews.filter(id__in=numbers, gold=None).values_list("id", flat=True)):
+            return project.reviews.get(id=next(number for number in numbers if number in undecided))
+        size = 900
     flagged = gold.flagged(project).exclude(review=after).select_related("review").first()
     return flagged.review if flagged else None
 
@@ -92,8 +96,3 @@ def accept_consensus(project: Project) -> None:
                 readings = {reading.annotator: reading for reading in record.readings}
                 answers[review] = basis, consensus(readings, fewest=1 if wanted == 1 else 2)
     gold.store_consensus(project, answers)
-
-
-def _undecided(project: Project, reviews: list[str]) -> list[str]:
-    decided = set(Gold.objects.filter(review__project=project).values_list("review__external_id", flat=True))
-    return [review for review in reviews if review not in decided]

@@ -1,10 +1,11 @@
 """Which of two readers' opinions are the same one. Agreement and adjudication both rest on this."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from annotation.records import Opinion, Span
 
 Matches = list[tuple[Opinion, Opinion]]
+Labels = tuple[object, object, object]  # Whatever stands for an opinion's category, polarity and set of terms.
 
 
 def match_spans(first: Collection[Span], second: Collection[Span]) -> list[tuple[Span, Span]]:
@@ -32,16 +33,20 @@ def match_opinions(first: Sequence[Opinion], second: Sequence[Opinion]) -> Match
     """Among the opinions on two matched targets: one to one, the most alike first."""
     if len(first) == len(second) == 1:
         return [(first[0], second[0])]
+    labels = ([(o.category, o.polarity, set(o.terms)) for o in side] for side in (first, second))
+    return [(first[i], second[j]) for i, j in most_alike(*labels)]
+
+
+def most_alike(first: Sequence[Labels], second: Sequence[Labels]) -> Iterable[tuple[int, int]]:
+    """The positions of the opinions that pair up."""
     ranked = sorted(
-        (a.category != b.category, a.polarity != b.polarity, set(a.terms) != set(b.terms), i, j)
-        for i, a in enumerate(first)
-        for j, b in enumerate(second)
+        (a[0] != b[0], a[1] != b[1], a[2] != b[2], i, j) for i, a in enumerate(first) for j, b in enumerate(second)
     )
     chosen: dict[int, int] = {}
     for *_, i, j in ranked:
         if i not in chosen and j not in chosen.values():
             chosen[i] = j
-    return [(first[i], second[j]) for i, j in chosen.items()]
+    return chosen.items()
 
 
 def _best_matching(touching: list[tuple[Span, Span]]) -> list[tuple[Span, Span]]:

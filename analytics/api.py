@@ -35,7 +35,7 @@ class Agreement(ProjectView):
     )
     def get(self, request: Request) -> Response:
         """The stored report, with `computed_at`, `age_seconds`, and `stale` while newer readings wait for a worker."""
-        report = storage.whole_report(self.project)
+        report = storage.whole_report(self.project, decoded=False)
         if report is None:
             return Response({"detail": _("No report has been computed yet. Ask again shortly."), "field": None}, 202)
         return Response(report)
@@ -150,7 +150,7 @@ class GoldQueue(Listing, ProjectView):
     def get_queryset(self) -> Any:
         return adjudication.waiting(self.project)
 
-    def show(self, rows: Sequence[str]) -> Sequence[Undecided]:
+    def show(self, rows: Sequence[int]) -> Sequence[Undecided]:
         return [Undecided(review.id, review.external_id) for review in in_order(self.project, list(rows))]
 
 

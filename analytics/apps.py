@@ -11,7 +11,8 @@ class AnalyticsConfig(AppConfig):
     name = "analytics"
 
     def ready(self) -> None:
-        from analytics.models import SnapshotReport, StoredReport
+        from analytics import storage
+        from analytics.models import SnapshotReport
         from annotation.services import jobs
         from annotation.signals import (
             person_anonymised,
@@ -28,7 +29,7 @@ class AnalyticsConfig(AppConfig):
             jobs.request(project, SNAPSHOT_JOB)
 
         def forget_report(project: Any, **_: Any) -> None:
-            StoredReport.objects.filter(project=project).delete()
+            storage.forget(project)
 
         def report_again(snapshot: Any, **_: Any) -> None:
             SnapshotReport.objects.filter(snapshot=snapshot).delete()

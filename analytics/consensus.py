@@ -1,9 +1,8 @@
 """What a review's readers agree on, what they dispute, and what their majority says."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from statistics import median_high, median_low
 from typing import Any
 
@@ -11,7 +10,6 @@ from msgspec.structs import replace
 
 from analytics.alignment import by_target, match_opinions, match_spans
 from annotation.records import Answer, Opinion
-from annotation.scales import Scale
 
 _TIE = object()
 
@@ -42,7 +40,8 @@ class Topic:
         """Each part as most of its finders marked it. None if they tie on a part."""
         opinions = list(self.found.values())
         parts = {
-            part: _commonest(getattr(o, part) for o in opinions) for part in ("target", "category", "polarity", "terms")
+            part: _commonest([getattr(o, part) for o in opinions])
+            for part in ("target", "category", "polarity", "terms")
         }
         if _TIE in parts.values():
             return None
@@ -86,27 +85,13 @@ def consensus(readings: Mapping[str, Answer], fewest: int = 2) -> Answer | None:
     opinions = []
     for topic in topics_of(marked):
         lead = 2 * len(topic.found) - topic.readers
-        if lead == 0 or (lead > 0 and topic.majority is None):
+        if lead < 0:
+            continue
+        if lead == 0 or (majority := topic.majority) is None:
             return None
-        if lead > 0 and topic.majority and topic.majority not in opinions:
-            opinions.append(topic.majority)
+        if majority not in opinions:
+            opinions.append(majority)
     return Answer(rating=median_low(ratings) if ratings else None, opinions=opinions if marked else None)
-
-
-def disagreement(readings: Sequence[Answer], scale: Scale) -> float:
-    """From 0 to 1: the mean over tasks of the ratings' distance, and of the share of opinions that others lack."""
-    ratings = [answer.rating for answer in readings if answer.rating is not None]
-    marked = [
-        {(o.target or o.sentence, o.category, o.polarity) for o in answer.opinions}
-        for answer in readings
-        if answer.opinions is not None
-    ]
-    parts = []
-    if gaps := [abs(a - b) for a, b in combinations(ratings, 2)]:
-        parts.append(sum(gaps) / len(gaps) / (scale.high - scale.low))
-    if pairs := list(combinations(marked, 2)):
-        parts.append(sum([len(a ^ b) for a, b in pairs]) / (sum([len(a) + len(b) for a, b in pairs]) or 1))
-    return sum(parts) / len(parts) if parts else 0
 
 
 def _matches(first: list[Opinion], second: list[Opinion]) -> list[tuple[Opinion, Opinion]]:
@@ -118,9 +103,9 @@ def _matches(first: list[Opinion], second: list[Opinion]) -> list[tuple[Opinion,
     return matches
 
 
-def _commonest(values: Iterable[Any]) -> Any:
-    (value, most), *others = Counter(values).most_common(2)
-    return _TIE if others and others[0][1] == most else value
+def _commonest(values: list[Any]) -> Any:
+    ranked = sorted(set(values), key=values.count)
+    return _TIE if len(ranked) > 1 and values.count(ranked[-2]) == values.count(ranked[-1]) else ranked[-1]
 
 
 def _position(topic: Topic) -> tuple[int, bool, tuple[int, ...]]:

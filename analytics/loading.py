@@ -1,18 +1,30 @@
-"""The columns that a report needs, straight from the database. Call these inside `database.snapshot()`."""
+"""What a report needs, straight from the database. Call these inside `database.snapshot()`."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
+import msgspec
 import numpy as np
 from django.db import connection
 from django.db.models import QuerySet
 
-from analytics.measures.arrays import Floats
+from analytics.measures.arrays import Floats, Ints
 from analytics.reporting.choices import ASSISTED_CHOICES
 from analytics.reporting.rating_data import Ratings, Writers
-from annotation.models import Project, Reading, User
+from annotation.models import Gold, Project, Reading, User
+from annotation.models.fields import ExactTextField
+from annotation.records import Answer, ReadingRecord, ReviewRecord
+from annotation.services.codebook import Codebook
 
 _ROWS_AT_ONCE = 20_000
+_REVIEWS_AT_ONCE = 1000
+_REVIEW_COLUMNS = ("id", "external_id", "text", "language", "writer_rating", "writer_low", "writer_high", "meta")
+_READING_COLUMNS = (
+    *("review", "annotator__username", "rating", "opinions", "assisted", "seconds"),
+    *("state", "kind", "round", "guidelines_version", "submitted_at"),
+)
 
 
 def rated_readings(project: Project, assisted: str) -> QuerySet[Reading]:
@@ -35,15 +47,64 @@ def load_ratings(project: Project, assisted: str) -> Ratings:
     )
 
 
+def review_numbers(project: Project) -> Ints:
+    """In import order, as the records are."""
+    numbers: Ints = _numbers(project.reviews.order_by("id"), "id")[0].astype(int)
+    return numbers
+
+
+def study_records(project: Project, readings: QuerySet[Reading]) -> Iterator[ReviewRecord]:
+    """The reviews with their gold and these readings. What no report reads, such as sentences, is left out."""
+    codebook, decode, text_of = Codebook(project), msgspec.json.Decoder().decode, ExactTextField().from_db_value
+    reviews, last = project.reviews.order_by("id"), 0
+    while rows := _rows(reviews.filter(id__gt=last)[:_REVIEWS_AT_ONCE], *_REVIEW_COLUMNS):
+        records = {
+            number: ReviewRecord(
+                id=review_id,
+                text=text_of(text) or "",
+                language=language or project.language,
+                writer_rating=rating,
+                writer_scale=None if rating is None else (low, high),
+                meta=decode(meta),
+            )
+            for number, review_id, text, language, rating, low, high, meta in rows
+        }
+        batch = {"review__gte": rows[0][0], "review__lte": (last := rows[-1][0])}
+        found = _rows(readings.filter(**batch).order_by("review", "id"), *_READING_COLUMNS)
+        for number, own in groupby(found, itemgetter(0)):
+            records[number].readings = [
+                ReadingRecord(
+                    annotator=name,
+                    rating=rating,
+                    opinions=codebook.unpack(opinions and decode(opinions)),
+                    assisted=assisted,
+                    seconds=seconds,
+                    state=state,
+                    kind=kind,
+                    round=round_number,
+                    guidelines=guidelines,
+                    submitted_at=at,
+                )
+                for _, name, rating, opinions, assisted, seconds, state, kind, round_number, guidelines, at in own
+            ]
+        for number, rating, opinions in Gold.objects.filter(**batch).values_list("review", "rating", "opinions"):
+            if number in records:  # Another project's reviews can be numbered between this one's.
+                records[number].gold = Answer(rating=rating, opinions=codebook.unpack(opinions))
+        yield from records.values()
+
+
 def _numbers(rows: QuerySet[Any], *columns: str) -> Floats:
     """An array for each column, with NaN for null."""
-    parts = [np.array(batch, float) for batch in _batches(rows, *columns)]
-    return np.concatenate([np.zeros((0, len(columns))), *parts]).T
-
-
-def _batches(rows: QuerySet[Any], *columns: str) -> Iterator[list[Any]]:
-    """Rows as the driver gives them. The ORM's converters would cost more than the query."""
+    parts = [np.zeros((0, len(columns)))]
     with connection.chunked_cursor() as cursor:
         cursor.execute(*rows.values_list(*columns).query.sql_with_params())
         while batch := cursor.fetchmany(_ROWS_AT_ONCE):
-            yield batch
+            parts.append(np.array(batch, float))
+    return np.concatenate(parts).T
+
+
+def _rows(rows: QuerySet[Any], *columns: str) -> list[Any]:
+    """As the driver gives them. The ORM's converters would cost more than the query."""
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.values_list(*columns).query.sql_with_params())
+        return list(cursor.fetchall())

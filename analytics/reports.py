@@ -1,33 +1,41 @@
 """Computing a project's agreement report. This loads NumPy, so the web server imports it only when asked to compute."""
 
-from django.db import transaction
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from analytics import effort, storage
-from analytics.loading import load_ratings, rated_readings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from analytics import effort
+from analytics.loading import load_ratings, rated_readings, review_numbers, study_records
 from analytics.models import SnapshotReport
+from analytics.reporting.choices import ASSISTED_CHOICES
+from analytics.reporting.opinion_pairs import Aligned
+from analytics.reporting.opinions import opinions_in_full
 from analytics.reporting.ratings import ratings_in_full
 from analytics.reporting.selections import Selections
 from analytics.reporting.study import Report, Study
 from analytics.reporting.whole import agreement_report
+from analytics.saving import save_report
 from annotation import database
-from annotation.models import Project, Snapshot
+from annotation.models import Project, Reading, Snapshot
 from annotation.services import loading, snapshots
 from annotation.services.locks import lock_project
 
 
 def compute(project: Project, assisted: str = "exclude", frozen: Snapshot | None = None) -> Report:
     if frozen is None:
-        return agreement_report(_load(project, assisted)[1])
-    report = agreement_report(Study(snapshots.records(frozen), snapshots.facts(frozen), assisted))
-    return report | {
+        with _one_moment(project) as project:
+            study = _study(project, loading.saved_readings(project), assisted)
+        return agreement_report(study)
+    return agreement_report(_frozen_study(frozen, assisted)) | {
         "snapshot": {"name": frozen.name, "sha256": frozen.digest, "frozen_on": frozen.created_at.date().isoformat()}
     }
 
 
 def compute_ratings(project: Project, assisted: str = "exclude", *, in_request: bool = False) -> Report:
     """The report's `ratings`. `in_request` refuses a study that would take more than seconds."""
-    with database.snapshot():
-        project = Project.objects.get(id=project.id)
+    with _one_moment(project) as project:
         if in_request:
             enough = slice(effort.MOST_ROWS + 1)
             effort.check_rows(project.reviews.all()[enough].count(), rated_readings(project, assisted)[enough].count())
@@ -39,14 +47,23 @@ def compute_ratings(project: Project, assisted: str = "exclude", *, in_request: 
 
 def compute_part(project: Project, part: str, assisted: str = "exclude", frozen: Snapshot | None = None) -> Report:
     """A report with this key alone."""
-    if part == "ratings" and frozen is None:
+    if frozen is not None:
+        study = _frozen_study(frozen, assisted)
+    elif part == "ratings":
         return {part: compute_ratings(project, assisted)}
-    return {part: compute(project, assisted, frozen)[part]}
+    else:
+        with _one_moment(project) as project:
+            used = project.readings.filter(counts=True, assisted__in=ASSISTED_CHOICES[assisted])
+            study = _study(project, used, assisted)
+    if part == "ratings":
+        return {part: ratings_in_full(study.ratings(study.used), study.selected)}
+    return {part: opinions_in_full(Aligned(study))}
 
 
 def refresh(project: Project) -> None:
-    project, study = _load(project, "exclude")
-    storage.save_report(project, agreement_report(study), study.selections)
+    with _one_moment(project) as project:
+        study, numbers = _study(project, loading.saved_readings(project), "exclude"), review_numbers(project)
+    save_report(project, agreement_report(study), study.selected, numbers)
 
 
 def report_on_snapshots(project: Project) -> None:
@@ -60,9 +77,16 @@ def report_on_snapshots(project: Project) -> None:
                 SnapshotReport.objects.get_or_create(snapshot=frozen, defaults={"body": body})
 
 
-def _load(project: Project, assisted: str) -> tuple[Project, Study]:
-    """The project as it was at the moment of its readings."""
+@contextmanager
+def _one_moment(project: Project) -> Iterator[Project]:
+    """Gives the project as it is at the moment of the readings that are loaded within."""
     with database.snapshot():
-        project = Project.objects.get(id=project.id)
-        records = loading.load_records(project, loading.saved_readings(project))
-        return project, Study(records, loading.study_facts(project), assisted)
+        yield Project.objects.get(id=project.id)
+
+
+def _study(project: Project, readings: QuerySet[Reading], assisted: str) -> Study:
+    return Study(study_records(project, readings), loading.study_facts(project), assisted)
+
+
+def _frozen_study(frozen: Snapshot, assisted: str) -> Study:
+    return Study(snapshots.records(frozen), snapshots.facts(frozen), assisted)

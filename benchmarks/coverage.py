@@ -1,8 +1,9 @@
-"""How often the 95% intervals of a study of 200 reviews hold the true value.
+"""How often the 95% intervals of a study hold the true value.
 
-python -m benchmarks.coverage [--studies 4000]
+python -m benchmarks.coverage [--studies 4000] [--reviews 200]
 
-The truth is the figure on 200,000 simulated reviews. Opinions within a review go right or wrong together.
+The truth is the figure on 200,000 simulated reviews, or on 200 times a study's if that is more.
+Opinions within a review go right or wrong together.
 """
 
 import readerly.tuning  # noqa: F401  (as in Readerly's own processes)
@@ -17,10 +18,12 @@ import numpy as np
 from tabulate import tabulate
 
 from analytics.measures.statistic import Statistic
-from analytics.reporting.opinions import Aligned, opinions_report
+from analytics.reporting.opinion_pairs import Aligned
+from analytics.reporting.opinions import opinions_report
 from analytics.reporting.rating_data import Ratings
 from analytics.reporting.ratings import ratings_report
-from annotation.records import Opinion
+from analytics.reporting.study import Study
+from annotation.records import Opinion, ReadingRecord, ReviewRecord, StudyFacts
 
 REVIEWS, TRUTH_REVIEWS = 200, 200_000
 READERS = ("a", "b", "c")
@@ -37,7 +40,7 @@ def simulated_ratings(seed: int, reviews: int) -> Ratings:
 
 def simulated_opinions(seed: int, reviews: int) -> Aligned:
     chance = random.Random(seed)
-    marked, lengths = [], []
+    records = []
     for _ in range(reviews):
         sentences, slip = chance.randint(1, 6), chance.betavariate(2, 6)
         truths = [
@@ -48,24 +51,23 @@ def simulated_opinions(seed: int, reviews: int) -> Aligned:
         def or_else(value: object, others: list, slip: float = slip) -> object:
             return chance.choice(others) if chance.random() < slip else value
 
-        marked.append(
-            {
-                name: [
-                    Opinion(
-                        i,
-                        or_else((60 * i + or_else(10, [6, 10]), 60 * i + 10 + size), [None]),
-                        or_else(category, CATEGORIES),
-                        or_else(polarity, POLARITIES),
-                        ((60 * i + or_else(30, [25, 30]), 60 * i + 36),),
-                    )
-                    for i, (category, polarity, size) in enumerate(truths)
-                    if chance.random() > slip
-                ]
-                for name in READERS
-            }
-        )
-        lengths.append(60 * sentences)
-    return Aligned(marked, lengths)
+        marked = {
+            name: [
+                Opinion(
+                    i,
+                    or_else((60 * i + or_else(10, [6, 10]), 60 * i + 10 + size), [None]),
+                    or_else(category, CATEGORIES),
+                    or_else(polarity, POLARITIES),
+                    ((60 * i + or_else(30, [25, 30]), 60 * i + 36),),
+                )
+                for i, (category, polarity, size) in enumerate(truths)
+                if chance.random() > slip
+            ]
+            for name in READERS
+        }
+        readings = [ReadingRecord(name, opinions=own) for name, own in marked.items()]
+        records.append(ReviewRecord(text="x" * 60 * sentences, readings=readings))
+    return Aligned(Study(records, StudyFacts()))
 
 
 def statistics_in(value: object, path: str) -> dict[str, Statistic]:
@@ -75,7 +77,7 @@ def statistics_in(value: object, path: str) -> dict[str, Statistic]:
     return {found: figure for key, part in parts for found, figure in statistics_in(part, f"{path}.{key}").items()}
 
 
-def figures(seed: int, reviews: int = REVIEWS) -> dict[str, Statistic]:
+def figures(seed: int, reviews: int) -> dict[str, Statistic]:
     ratings, opinions = (
         ratings_report(simulated_ratings(seed, reviews)),
         opinions_report(simulated_opinions(seed, reviews)),
@@ -87,10 +89,12 @@ def figures(seed: int, reviews: int = REVIEWS) -> dict[str, Statistic]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=4000)
-    count = parser.parse_args().studies
+    parser.add_argument("--reviews", type=int, default=REVIEWS, help="in each study; over 1,000, bundles are drawn")
+    options = parser.parse_args()
+    count = options.studies
     with ProcessPoolExecutor() as pool:
-        large = pool.submit(figures, 0, TRUTH_REVIEWS)
-        studies = list(pool.map(figures, range(1, count + 1), chunksize=20))
+        large = pool.submit(figures, 0, max(TRUTH_REVIEWS, 200 * options.reviews))
+        studies = list(pool.map(figures, range(1, count + 1), [options.reviews] * count, chunksize=20))
         truth = large.result()
     covered = {
         name: 100 * np.mean([study[name].low <= true.value <= study[name].high for study in studies])

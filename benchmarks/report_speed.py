@@ -17,9 +17,8 @@ from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from analytics.measures.limits import DRAWS
-from analytics.reporting.differences import differences
-from analytics.reporting.opinions import Aligned, opinions_report
-from analytics.reporting.rating_data import Ratings
+from analytics.reporting.opinion_pairs import Aligned
+from analytics.reporting.opinions import opinions_in_full
 from analytics.reporting.ratings import ratings_report
 from analytics.reporting.study import Study
 from analytics.reporting.whole import agreement_report
@@ -51,24 +50,26 @@ def loop_over_libraries(table: np.ndarray) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         source = Source.from_path(write_study(Path(folder), REVIEWS, annotators=3, open_share=0)[1])
-    study = Study([record for _, record in jsonl.read(source, ReadOptions(), Findings())], StudyFacts())
+    records = [record for _, record in jsonl.read(source, ReadOptions(), Findings())]
+    study = Study(records, StudyFacts())
     table = np.array(
-        [[r.writer_rating, *(x.rating for x in sorted(r.readings, key=lambda x: x.annotator))] for r in study.records]
+        [[r.writer_rating, *(x.rating for x in sorted(r.readings, key=lambda x: x.annotator))] for r in records]
     )
 
     def ratings() -> None:
-        ratings_report(Ratings.of_records(study.records, study.used, study.facts.scale, study.facts.cuts))
+        ratings_report(study.ratings(study.used))
 
     def opinions() -> None:
-        aligned = Aligned(study.marked(), [len(record.text) for record in study.records])
-        opinions_report(aligned)
-        differences(study, aligned)
+        opinions_in_full(Aligned(study))
+
+    def whole() -> None:
+        agreement_report(Study(records, StudyFacts()))
 
     ours = seconds(ratings)
     print(f"{REVIEWS:,} reviews, each with its writer and 3 readers, and {DRAWS:,} draws")
     print(f"Ratings report:  {ours:.2f} s")
     print(f"Opinions report: {seconds(opinions):.2f} s")
-    print(f"Whole report:    {seconds(agreement_report, study):.2f} s")
+    print(f"Whole report:    {seconds(whole):.2f} s")
     theirs = seconds(loop_over_libraries, table)
     print(f"Loop over the libraries: {theirs:.1f} s, {theirs / ours:.0f} times the ratings report")
 

@@ -4,11 +4,11 @@ import io
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import getitem
+from functools import lru_cache
 from typing import Any
 
 from django.utils.functional import Promise
+from msgspec import Struct
 
 from analytics.display import numbers
 from analytics.display.svg import Linker, Query
@@ -27,11 +27,12 @@ _LATEX = {
 
 
 def at(data: Any, path: str) -> Any:
-    return reduce(getitem, path.split("."), data)
+    for key in path.split("."):
+        data = data[key]
+    return data
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True, gc=False):
     text: str
     small: str = ""  # The interval, or why it is undefined.
     is_undefined: bool = False
@@ -139,5 +140,6 @@ class Chart:
     heat_task: str = ""
 
 
+@lru_cache(maxsize=4096)  # A long table repeats few texts.
 def _latex(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in re.sub(r"[\s\x00-\x1f]+", " ", text))

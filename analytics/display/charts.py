@@ -58,7 +58,8 @@ def _confusion(path: str, kind: str, title: str, view: View) -> str | None:
 def _heat(task: str, title: str, view: View) -> str | None:
     raters = view.heat[task]["raters"]
     rows, columns = (raters[block * RATERS_AT_ONCE :][:RATERS_AT_ONCE] for block in view.blocks)
-    pairs = {frozenset([a, b]): (value, n) for a, b, value, n in view.heat[task]["pairs"]}
+    shown = {*rows, *columns}
+    pairs = {frozenset([a, b]): (value, n) for a, b, value, n in view.heat[task]["pairs"] if a in shown and b in shown}
 
     def cell(i: int, j: int) -> Mark | None:
         if (pair := frozenset([rows[i], columns[j]])) not in pairs:

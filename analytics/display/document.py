@@ -1,6 +1,6 @@
 """The report as one self-contained HTML file, and with all of its tables and charts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,17 +15,19 @@ from analytics.display.blocks import Report, Table, View
 from analytics.display.heat import heat_of
 
 
-def html_report(report: Report) -> bytes:
-    view = View(report, heat_of(report))
+def html_report(view: View, lengths: Mapping[str, int] | None = None) -> bytes:
+    """With `lengths`, which says how many rows each long table has, the report need hold only those that are shown."""
+    report = view.report
     chapters = []
     for page in pages.pages_of(report["study"]):
         blocks = []
         for block in page.blocks:
             rows = block.all_rows(report) if isinstance(block, Table) else []
-            is_long = isinstance(block, Table) and block.rows in storage.TABLES
-            shown = [rows[index] for index in storage.display_order(rows)[: storage.SHORT_TABLE]] if is_long else rows
+            table = pages.long_table(block)
+            shown = [rows[index] for index in storage.display_order(rows)[: storage.SHORT_TABLE]] if table else rows
             if parts := pages.laid_out(block, view, shown):
-                blocks.append(parts | {"left_off": len(rows) - len(shown)})
+                length = lengths[table] if lengths and table else len(rows)
+                blocks.append(parts | {"left_off": length - len(shown)})
         if blocks:
             chapters.append((page, blocks))
     style = SafeString(Path(str(finders.find("readerly.css"))).read_text(encoding="utf-8"))
@@ -34,8 +36,9 @@ def html_report(report: Report) -> bytes:
 
 
 def every_file(report: Report) -> Iterator[tuple[str, bytes]]:
-    yield "report.html", html_report(report)
+    view = View(report, heat_of(report))
+    yield "report.html", html_report(view)
     yield "report.json", msgspec.json.encode(report)
-    for name, make in pages.files(View(report, heat_of(report))):
+    for name, make in pages.files(view):
         if content := make():
             yield name, content

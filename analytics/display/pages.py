@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from analytics.display import charts, opinion_tables, rating_tables, svg, team_tables
 from analytics.display.blocks import Chart, Report, Row, Table, View, Words
+from analytics.storage import TABLES
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,11 @@ def files(view: View, blocks: Sequence[Table | Chart] = ()) -> Iterator[tuple[st
         elif block.all_rows(view.report):
             yield f"{block.name}.csv", partial(block.as_csv, view.report)
             yield f"{block.name}.tex", partial(block.as_latex, view.report)
+
+
+def long_table(block: Table | Chart) -> str | None:
+    """Which of the report's long tables it shows, if any."""
+    return str(block.rows) if isinstance(block, Table) and block.rows in TABLES else None
 
 
 def pages_of(facts: Report) -> list[Page]:

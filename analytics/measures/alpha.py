@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from analytics.measures.arrays import Floats, ratio
+from analytics.measures.arrays import Floats, ratio, times
 from analytics.measures.correlation import midranks
 from analytics.measures.kappa import nominal_distances, quadratic_distances
 from analytics.measures.tables import margins, pair_shares, weighted_sum
@@ -32,7 +32,7 @@ def krippendorff_alpha(coincidence: Floats, points: Floats, level: Level) -> Flo
     else:
         distances = _distances(points, level)
         observed = weighted_sum(coincidence, distances)
-        expected = np.einsum("...i,...i->...", totals @ distances, totals)
+        expected = np.einsum("...i,...i->...", times(totals, distances), totals)
     return 1 - ratio(observed * (n - 1), expected)
 
 

@@ -24,7 +24,7 @@ def spearman(tables: Floats) -> Floats:
 
 
 def midranks(totals: Floats) -> Floats:
-    ranks: Floats = np.cumsum(totals, axis=-1) - totals / 2
+    ranks: Floats = np.cumsum(totals, axis=-1, out=np.empty_like(totals, float)) - totals / 2
     return ranks
 
 
@@ -40,5 +40,5 @@ def williams_t(r12: float, r13: float, r23: float, n: int) -> tuple[float, float
 
 def _centred(values: Floats, totals: Floats) -> Floats:
     mean = (totals * values).sum(axis=-1) / np.maximum(totals.sum(axis=-1), 1e-300)
-    centred: Floats = values - mean[..., None]
+    centred: Floats = np.subtract(values, mean[..., None], out=np.empty_like(totals, float))
     return centred

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analytics.measures.arrays import Floats, ratio
+from analytics.measures.arrays import Floats, ratio, times
 from analytics.measures.tables import margins, pair_shares, weighted_sum
 
 
@@ -30,7 +30,7 @@ def fleiss_kappa(counts: Floats) -> Floats:
 
 def kappa_of_margins(disagreement: Floats, first: Floats, second: Floats, distances: Floats) -> Floats:
     """For many categories, where the summed distance and the two margins are far smaller than the table."""
-    expected = np.einsum("...i,...i->...", first @ distances, second)
+    expected = np.einsum("...i,...i->...", times(first, distances), second)
     return 1 - ratio(disagreement * first.sum(axis=-1), expected)
 
 

@@ -2,13 +2,13 @@
 
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
 
 from analytics.measures.arrays import Floats, Ints
-from analytics.measures.limits import DRAWS, MAX_UNDEFINED_DRAWS, MIN_REVIEWS_FOR_INTERVAL
+from analytics.measures.limits import DRAWS, MAX_UNDEFINED_DRAWS, MIN_REVIEWS_FOR_INTERVAL, MOST_BUNDLES
 
 NO_SHARED_REVIEWS = "no shared reviews"
 _Z = 1.959963984540054
@@ -63,27 +63,32 @@ def resample(patterns: Floats, frequencies: Ints, *seed: str) -> Floats:
     multinomial weights over patterns is the same as drawing reviews, at a cost that does not grow with their number.
     There are no draws where there can be no interval.
     """
-    sums = [frequencies[None, :] @ patterns]
-    total = int(frequencies.sum())
-    if total >= MIN_REVIEWS_FOR_INTERVAL:
-        generator = np.random.default_rng([zlib.crc32(part.encode()) for part in seed])
-        step = max(_WEIGHTS_AT_ONCE // len(frequencies), 1)
-        sums += [_weights(generator, frequencies, min(step, DRAWS - done)) @ patterns for done in range(0, DRAWS, step)]
-    return np.concatenate(sums)
+    return np.concatenate([weights @ patterns for weights in _weights(frequencies, seed)])
 
 
 def resample_reviews(rows: Floats, *seed: str) -> Floats:
-    """The same, with a row for each review."""
+    """The same, with a row for each review or each bundle."""
     return resample(rows, np.ones(len(rows), int), *seed)
+
+
+def bundles(reviews: int) -> Ints:
+    """The bundle that each review is dealt into, for measures to which no two reviews add the same.
+
+    Sums of reviews dealt at random are independent as the reviews are, so drawing bundles estimates the same spread
+    at a fixed cost. Up to MOST_BUNDLES reviews, each is its own bundle.
+    """
+    if reviews <= MOST_BUNDLES:
+        return np.arange(reviews)
+    return np.random.default_rng(reviews).permutation(reviews) % MOST_BUNDLES
 
 
 def resample_table(table: Floats, *seed: str) -> Floats:
     """The same for a table of counts, in which each review is in one cell."""
     used = np.flatnonzero(table)
-    draws = resample(np.eye(len(used)), table.ravel()[used].astype(int), *seed)
-    tables = np.zeros((len(draws), table.size))
-    tables[:, used] = draws
-    return tables.reshape(-1, *table.shape)
+    draws = np.concatenate(list(_weights(table.ravel()[used].astype(int), seed)))
+    cells = np.zeros((table.size, len(draws)))
+    cells[used] = draws.T
+    return cells.T.reshape(len(draws), *table.shape)
 
 
 def bootstrap_p(differences: Floats) -> float | None:
@@ -101,7 +106,17 @@ def reviews_needed(measured: Statistic, margin: float) -> int | None:
     return max(math.ceil(measured.n * ((measured.high - measured.low) / 2 / margin) ** 2) - measured.n, 0)
 
 
-def _weights(generator: np.random.Generator, frequencies: Ints, draws: int) -> Floats:
+def _weights(frequencies: Ints, seed: Sequence[str]) -> Iterator[Floats]:
+    """How often each pattern occurs: as observed, and then in the draws, a few at a time."""
+    yield frequencies[None, :].astype(float)
+    if frequencies.sum() >= MIN_REVIEWS_FOR_INTERVAL:
+        generator = np.random.default_rng([zlib.crc32(part.encode()) for part in seed])
+        step = max(_WEIGHTS_AT_ONCE // len(frequencies), 1)
+        for done in range(0, DRAWS, step):
+            yield _drawn(generator, frequencies, min(step, DRAWS - done))
+
+
+def _drawn(generator: np.random.Generator, frequencies: Ints, draws: int) -> Floats:
     total, size = int(frequencies.sum()), len(frequencies)
     if total > size:
         return generator.multinomial(total, frequencies / total, draws).astype(float)

@@ -45,8 +45,7 @@ def pair_shares(counts: Floats) -> Floats:
 
 def margins(tables: Floats) -> tuple[Floats, Floats]:
     """The row totals and the column totals."""
-    # Multiplying by ones is several times faster than summing over a short axis.
-    return tables @ np.ones(tables.shape[-1]), np.ones(tables.shape[-2]) @ tables
+    return np.einsum("...ij->...i", tables), np.einsum("...ij->...j", tables)
 
 
 def weighted_sum(tables: Floats, weights: Floats) -> Floats:

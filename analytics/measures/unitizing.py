@@ -1,12 +1,12 @@
 """Krippendorff's unitizing alpha (2004), on documents joined end to end in the order given."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from analytics.measures.arrays import Floats, ratio
+from analytics.measures.arrays import Floats, Ints, distinct, order_of, ratio, run_starts, summed
+from analytics.measures.spans import merged, touching
 
 Span = tuple[int, int]
 # One rater's units in one document, by category. Within a category they are sorted and do not overlap.
@@ -15,58 +15,69 @@ Units = Mapping[Hashable, Sequence[Span]]
 _TERMS = 5
 
 
+class Documents(NamedTuple):
+    """One entry for each, sorted by continuum. A continuum is the text that one alpha is of."""
+
+    continuum: Ints
+    length: Ints
+    row: Ints  # The row of the terms that it adds to.
+
+
+class UnitColumns(NamedTuple):
+    """One entry for each unit. Raters and categories are numbered from 0."""
+
+    document: Ints
+    rater: Ints
+    category: Ints
+    start: Ints
+    end: Ints
+
+
 def units_of(marked: Iterable[tuple[Hashable, Span]]) -> Units:
     """From (category, span) pairs. Overlapping spans of one category become one unit."""
-    units: dict[Hashable, list[Span]] = {}
-    for category, (start, end) in sorted(marked, key=lambda pair: pair[1]):
-        own = units.setdefault(category, [])
-        if own and start < own[-1][1]:
-            own[-1] = (own[-1][0], max(own[-1][1], end))
-        else:
-            own.append((start, end))
-    return units
+    numbers: dict[Hashable, int] = {}
+    rows = [(numbers.setdefault(category, len(numbers)), *span) for category, span in marked]
+    categories, starts, ends = np.array(rows, int).reshape(-1, 3).T
+    firsts, ends = merged(categories, starts, ends)
+    units = list(zip(categories[firsts].tolist(), starts[firsts].tolist(), ends.tolist(), strict=True))
+    return {name: [(start, end) for own, start, end in units if own == number] for name, number in numbers.items()}
 
 
 def unitizing_terms(lengths: Sequence[int], documents: Sequence[Sequence[Units]]) -> tuple[list[Hashable], Floats]:
-    """The categories, and what each document adds to the sums of `disagreements`. Each has the same number of raters.
+    """The categories, and a row of `summed_terms` for each document. Each has the same number of raters."""
+    categories = sorted({category for raters in documents for units in raters for category in units}, key=str)
+    rows = [
+        (number, rater, categories.index(category), *span)
+        for number, raters in enumerate(documents)
+        for rater, units in enumerate(raters)
+        for category, spans in units.items()
+        for span in spans
+    ]
+    each = Documents(np.zeros(len(lengths), int), np.array(lengths, int), np.arange(len(lengths)))
+    units = UnitColumns(*np.array(rows, int).reshape(-1, 5).T)
+    return categories, summed_terms(each, units, len(documents[0]) if documents else 2, len(categories))
 
-    A unit's term for fitting into the gaps is computed once, on the whole text. That makes documents additive, so
+
+def summed_terms(documents: Documents, units: UnitColumns, raters: int, categories: int) -> Floats:
+    """What the documents of each row add to the sums of `disagreements`.
+
+    A unit's term for fitting into the gaps is computed once, on the whole continuum. That makes documents additive, so
     that they can be resampled; summed once each, the terms give the exact value.
     """
-    rows: dict[Hashable, list[tuple[int, int, int, int]]] = defaultdict(list)
-    costs: dict[Hashable, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-    for number, raters in enumerate(documents):
-        for rater, units in enumerate(raters):
-            for category, spans in units.items():
-                rows[category] += [(rater, number, start, end) for start, end in spans]
-        for first, second in combinations(raters, 2):
-            for category in first.keys() | second.keys():
-                costs[category][number] += 2 * _cost(first.get(category, ()), second.get(category, ()))
-
-    categories = sorted(rows, key=str)
-    origins = np.concatenate([[0], np.cumsum(lengths)])
-    terms = np.zeros((len(lengths), 1 + _TERMS * len(categories)))
-    terms[:, 0] = lengths
-    for index, category in enumerate(categories):
-        rater, number, start, end = np.array(rows[category]).T
-        size = (end - start).astype(float)  # Floats, because these sums overflow 64-bit integers.
-        own = [rater == one for one in range(len(documents[0]))]
-        gaps = np.sort(
-            np.concatenate([_gaps((origins[number] + start)[o], (origins[number] + end)[o], origins[-1]) for o in own])
-        )
-        first_fit = np.searchsorted(gaps, size)
-        places = np.append(np.cumsum(gaps[::-1])[::-1], 0)[first_fit] - (len(gaps) - first_fit) * (size - 1)
-        columns = terms[:, 1 + _TERMS * index : 1 + _TERMS * (index + 1)]
-        columns[list(costs[category]), 0] = list(costs[category].values())
-        each = [
-            np.ones_like(size),
-            (2 * size**3 - 3 * size**2 + size) / 3,
-            size**2 * places / origins[-1],
-            size * (size - 1),
-        ]
-        for column, values in enumerate(each, 1):
-            columns[:, column] = np.bincount(number, values, len(lengths))
-    return categories, terms
+    size = (units.end - units.start).astype(float)  # Floats, because these sums overflow 64-bit integers.
+    rows, shape = documents.row[units.document], (int(documents.row.max(initial=-1)) + 1, categories)
+    each = (
+        _costs(units, size, raters, categories),
+        None,
+        (2 * size**3 - 3 * size**2 + size) / 3,
+        size**2 * _share_of_places(documents, units, raters, categories),
+        size * (size - 1),
+    )
+    terms = np.empty((shape[0], 1 + _TERMS * categories))
+    terms[:, 0] = np.bincount(documents.row, documents.length, shape[0])
+    for term, amounts in enumerate(each):
+        terms[:, 1 + term :: _TERMS] = summed(rows, units.category, amounts, shape)
+    return terms
 
 
 def disagreements(sums: Floats, raters: int) -> tuple[Floats, Floats]:
@@ -86,20 +97,39 @@ def unitizing_alpha(sums: Floats, raters: int) -> Floats:
     return 1 - ratio(observed, expected)
 
 
-def _cost(first: Sequence[Span], second: Sequence[Span]) -> int:
-    if first == second:
-        return 0
-    if not (first and second):
-        return sum([(end - start) ** 2 for start, end in first or second])
-    cost = 0
-    met = set()
-    for a, b in first:
-        partners = [(c, d) for c, d in second if a < d and c < b]
-        met.update(partners)
-        cost += sum([(a - c) ** 2 + (b - d) ** 2 for c, d in partners]) if partners else (b - a) ** 2
-    return cost + sum([(d - c) ** 2 for c, d in second if (c, d) not in met])
+def _costs(units: UnitColumns, size: Floats, raters: int, categories: int) -> Floats:
+    """Against each other rater, in both orders: how far a unit's ends are from those it overlaps, or its size."""
+    first, second = touching(units.document * categories + units.category, units.start, units.end)
+    apart = sum((edge[first] - edge[second]).astype(float) ** 2 for edge in (units.start, units.end))
+    own, other = np.append(first, second), units.rater[np.append(second, first)]
+    raters_met = np.bincount(own[distinct(own, other)[0]], minlength=len(size))
+    costs: Floats = 2 * (np.bincount(first, apart, len(size)) + size**2 * (raters - 1 - raters_met))
+    return costs
 
 
-def _gaps(starts: Floats, ends: Floats, length: int) -> Floats:
-    gaps: Floats = np.append(starts, float(length)) - np.append(0, ends)
-    return gaps
+def _share_of_places(documents: Documents, units: UnitColumns, raters: int, categories: int) -> Floats:
+    """For each unit: the places where it fits into a gap of its category, over its continuum's length."""
+    totals = np.bincount(documents.continuum, documents.length).astype(np.int64)
+    origins = np.cumsum(documents.length) - documents.length - (np.cumsum(totals) - totals)[documents.continuum]
+    continuum, size = documents.continuum[units.document], units.end - units.start
+    group = continuum * categories + units.category
+
+    # A track is one rater's view of one category. It has a gap before each unit, and one after the last.
+    track, start = group * raters + units.rater, origins[units.document] + units.start
+    order = order_of(track, start)
+    track, start, end = track[order], start[order], (start + size)[order]
+    firsts = run_starts(track)
+    previous = np.roll(end, 1)
+    last_ends = np.zeros(len(totals) * categories * raters, np.int64)
+    last_ends[track[firsts]] = np.roll(previous[firsts], -1)
+    previous[firsts] = 0
+    gaps = np.append(start - previous, np.repeat(totals, categories * raters) - last_ends)
+    gap_groups = np.append(track, np.arange(len(last_ends))) // raters
+
+    width = int(totals.max(initial=0)) + 1
+    ordered = np.sort(gap_groups * width + gaps)
+    before = np.append(0, np.cumsum(ordered % width))
+    low = np.searchsorted(ordered, group * width + size)
+    high = np.cumsum(np.bincount(gap_groups))[group]
+    shares: Floats = (before[high] - before[low] - (high - low) * (size - 1)) / totals[continuum]
+    return shares

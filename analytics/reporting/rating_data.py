@@ -9,11 +9,10 @@ import numpy as np
 
 from analytics.measures import kappa
 from analytics.measures.alpha import LEVELS, krippendorff_alpha
-from analytics.measures.arrays import Floats, Ints
+from analytics.measures.arrays import Floats, Ints, Mask, batch_innermost, distinct, packed, ranks, summed, times
 from analytics.measures.correlation import pearson, spearman
 from analytics.measures.icc import two_way_icc, two_way_terms
 from annotation.names import WRITER
-from annotation.records import ReadingRecord, ReviewRecord
 from annotation.scales import DEFAULT_CUTS, DEFAULT_SCALE, Cuts, Scale
 
 NO_VARIANCE = "no variance: one side always gave the same rating"
@@ -40,7 +39,7 @@ class Ratings:
     scale: Scale
     cuts: Cuts
     review_count: int
-    middles: Ints  # For each review, whether its writer gave the exact middle of their own scale.
+    middles: Mask  # For each review, whether its writer gave the exact middle of their own scale.
 
     @classmethod
     def of(
@@ -91,21 +90,7 @@ class Ratings:
         middles = writers.rating == (writers.low + writers.high) / 2
         return cls(team, reviews[order], raters[order], values[order], scale, cuts, len(converted), middles)
 
-    @classmethod
-    def of_records(
-        cls, records: Sequence[ReviewRecord], readings: Sequence[Sequence[ReadingRecord]], scale: Scale, cuts: Cuts
-    ) -> "Ratings":
-        rows = [(i, r.annotator, r.rating) for i, own in enumerate(readings) for r in own if r.rating is not None]
-        reviews, readers, values = list(zip(*rows, strict=True)) or ((), (), ())
-        names, codes = np.unique(np.array(readers, str), return_inverse=True)
-        writers = np.array([(r.writer_rating, *(r.writer_scale or (None, None))) for r in records], float).reshape(
-            -1, 3
-        )
-        return cls.of_columns(
-            names.tolist(), np.array(reviews, int), codes, np.array(values, float), Writers(*writers.T), scale, cuts
-        )
-
-    def only(self, kept: Ints) -> "Ratings":
+    def only(self, kept: Mask) -> "Ratings":
         """With the entries that this mask keeps."""
         return replace(self, reviews=self.reviews[kept], raters=self.raters[kept], values=self.values[kept])
 
@@ -116,9 +101,25 @@ class Ratings:
     @cached_property
     def counts(self) -> Floats:
         """For each review, how many readers gave each point of the scale."""
-        read, size = self.raters > 0, len(self.points)
-        cells = self.reviews[read] * size + self.values[read].astype(int) - self.scale.low
-        return np.bincount(cells, minlength=self.review_count * size).reshape(-1, size).astype(float)
+        read = self.raters > 0
+        points = self.values[read].astype(int) - self.scale.low
+        return summed(self.reviews[read], points, None, (self.review_count, len(self.points)))
+
+    @cached_property
+    def readers(self) -> Ints:
+        """For each review, how many readers rated it."""
+        return np.bincount(self.reviews[self.raters > 0], minlength=self.review_count)
+
+    @cached_property
+    def patterns(self) -> Ints:
+        """For each review, a number that sorts and compares as its row of `counts` does."""
+        return ranks(packed(*self.counts.T))
+
+    def shared_counts(self, reviews: Ints | None = None) -> tuple[Floats, Ints]:
+        """The distinct rows of `counts` with two or more readers, and their frequencies. By default of all reviews."""
+        shared = np.flatnonzero(self.readers > 1) if reviews is None else reviews[self.readers[reviews] > 1]
+        firsts, frequencies = distinct(self.patterns[shared])
+        return self.counts[shared[firsts]], frequencies
 
     @cached_property
     def writers(self) -> Floats:
@@ -128,13 +129,13 @@ class Ratings:
         return writers
 
     def classes_of(self, values: Floats) -> Ints:
-        distinct, codes = np.unique(values, return_inverse=True)
-        return np.array([self.scale.four_class(value, self.cuts) for value in distinct], int)[codes]
+        each, codes = np.unique(values, return_inverse=True)
+        return np.array([self.scale.four_class(value, self.cuts) for value in each], int)[codes]
 
     def points_of(self, values: Floats) -> Ints:
         """The position on the scale that each is nearest to."""
-        distinct, codes = np.unique(values, return_inverse=True)
-        return np.array([self.scale.nearest_point(value) - self.scale.low for value in distinct], int)[codes]
+        each, codes = np.unique(values, return_inverse=True)
+        return np.array([self.scale.nearest_point(value) - self.scale.low for value in each], int)[codes]
 
 
 class TableMeasures:
@@ -156,22 +157,48 @@ class TableMeasures:
     def class_tables(self, tables: Floats) -> dict[str, Floats]:
         flat = tables.reshape(len(tables), len(self.rows) * len(self.points))
         sizes = {"two_class": 2, "four_class": 4}
-        return {name: (flat @ self._to_classes[name]).reshape(len(tables), size, size) for name, size in sizes.items()}
+        return {
+            name: times(flat, self._to_classes[name]).reshape(len(tables), size, size) for name, size in sizes.items()
+        }
 
     def papers(self, tables: Floats) -> dict[str, Floats]:
         """Those of Maks and Vossen's Table 1."""
+        tables = batch_innermost(tables)
+        return self._papers(tables, self.class_tables(tables))
+
+    def poolable(self, tables: Floats) -> dict[str, Floats]:
+        """Those that keep their meaning on a table pooled over pairs."""
+        tables = batch_innermost(tables)
+        return self._poolable(tables, self._on_scale(tables), self.class_tables(tables))
+
+    def of_a_pair(self, tables: Floats) -> dict[str, Floats]:
+        tables = batch_innermost(tables)
+        on_scale, by_class = self._on_scale(tables), self.class_tables(tables)
+        coincidence = on_scale + np.swapaxes(on_scale, -1, -2)
+        return (
+            self._poolable(tables, on_scale, by_class)
+            | {f"{name}.pi": kappa.scott_pi(classes) for name, classes in by_class.items()}
+            | {"icc": two_way_icc(times(tables.reshape(len(tables), len(self._icc_terms)), self._icc_terms))}
+            | {f"alpha.{level}": krippendorff_alpha(coincidence, self.points, level) for level in LEVELS}
+        )
+
+    def _on_scale(self, tables: Floats) -> Floats:
+        if np.array_equal(self.rows, self.points):
+            return tables
+        return np.moveaxis(np.tensordot(self._to_points, np.moveaxis(tables, 0, -1), 1), -1, 0)
+
+    def _papers(self, tables: Floats, by_class: dict[str, Floats]) -> dict[str, Floats]:
         measures = {"pearson": pearson(tables, self.rows, self.points)}
-        for name, classes in self.class_tables(tables).items():
+        for name, classes in by_class.items():
             measures |= {
                 f"{name}.percent": kappa.percent_agreement(classes),
                 f"{name}.kappa": kappa.cohen_kappa(classes),
             }
         return measures
 
-    def poolable(self, tables: Floats) -> dict[str, Floats]:
-        """Those that keep their meaning on a table pooled over pairs."""
-        on_scale, quadratic = self._to_points @ tables, kappa.quadratic_distances(self.points)
-        measures = self.papers(tables) | {
+    def _poolable(self, tables: Floats, on_scale: Floats, by_class: dict[str, Floats]) -> dict[str, Floats]:
+        quadratic = kappa.quadratic_distances(self.points)
+        measures = self._papers(tables, by_class) | {
             "spearman": spearman(tables),
             "percent": kappa.percent_agreement(on_scale),
             "kappa": kappa.cohen_kappa(on_scale),
@@ -180,17 +207,7 @@ class TableMeasures:
             "ac1": kappa.gwet_ac(on_scale),
             "ac2": kappa.gwet_ac(on_scale, quadratic),
         }
-        return measures | {f"{name}.ac1": kappa.gwet_ac(classes) for name, classes in self.class_tables(tables).items()}
-
-    def of_a_pair(self, tables: Floats) -> dict[str, Floats]:
-        on_scale = self._to_points @ tables
-        coincidence = on_scale + np.swapaxes(on_scale, -1, -2)
-        return (
-            self.poolable(tables)
-            | {f"{name}.pi": kappa.scott_pi(classes) for name, classes in self.class_tables(tables).items()}
-            | {"icc": two_way_icc(tables.reshape(len(tables), len(self._icc_terms)) @ self._icc_terms)}
-            | {f"alpha.{level}": krippendorff_alpha(coincidence, self.points, level) for level in LEVELS}
-        )
+        return measures | {f"{name}.ac1": kappa.gwet_ac(classes) for name, classes in by_class.items()}
 
 
 def why_undefined(measure: str) -> str:

@@ -13,5 +13,6 @@ class Selections(dict[str, Ints]):
     def note(self, reviews: ArrayLike, *key: object) -> str:
         """Gives the key that finds them again."""
         name = selection_key(*key)
-        self[name] = np.asarray(reviews, np.int32)
+        # A label that holds the separator can give two figures one key.
+        self[name] = np.union1d(self[name], reviews) if name in self else np.asarray(reviews, np.int32)
         return name

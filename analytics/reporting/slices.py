@@ -1,87 +1,79 @@
 """The two headline figures on parts of the study."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
-from analytics.reporting.opinions import target_f1, target_overlaps
+import numpy as np
+
+from analytics.measures.arrays import Floats, Ints, Mask, groups
+from analytics.reporting.columns import NONE
+from analytics.reporting.opinion_pairs import Aligned, Comparisons
+from analytics.reporting.opinions import target_f1
 from analytics.reporting.rating_data import Ratings
-from analytics.reporting.ratings import readers_alpha
+from analytics.reporting.ratings import ordinal_alpha
 from analytics.reporting.study import Report, Study
-from annotation.records import ReadingRecord
 
 # Metadata with more values than this is an identifier or a date, not a grouping.
 MOST_VALUES = 30
 MOST_PERIODS = 20
 
+Groups = dict[str, Ints]
 
-def slices(study: Study, ratings: Ratings) -> Report:
-    overlaps = target_overlaps(study.marked())
-    shared = [index for index, readings in enumerate(study.used) if len(readings) > 1]
 
-    def rows(kind: str, by: str, groups: dict[str, list[int]]) -> list[Report]:
+def slices(aligned: Aligned, ratings: Ratings) -> Report:
+    study = aligned.study
+    overlaps, shared = aligned.comparisons.overlaps_by_review(study.marks.targets), study.shared(study.used)
+
+    def rows(kind: str, by: str, grouped: Groups) -> list[Report]:
         return [
-            {
-                "by": by,
-                "value": value,
-                "n": len(reviews),
-                "alpha": readers_alpha(ratings.counts[reviews], ratings.points)["ordinal"],
-                "target_f1": target_f1(overlaps[reviews], by, value),
-                "reviews": study.select(reviews, kind, by, value),
-            }
-            for value, reviews in groups.items()
+            {"by": by, "value": value, "n": len(reviews)}
+            | _headlines(ratings, overlaps, reviews, by, value)
+            | {"reviews": study.selected.note(reviews, kind, by, value)}
+            for value, reviews in grouped.items()
         ]
 
-    def grouped(value_of: Callable[[int], object]) -> dict[str, list[int]]:
-        groups = defaultdict(list)
-        for index in shared:
-            if isinstance(value := value_of(index), str | int | float | date):
-                groups[str(value)].append(index)
-        # Whole numbers in their own order, not 1, 10, 2.
-        return {value: groups[value] for value in sorted(groups, key=lambda v: v.zfill(20) if v.isdigit() else v)}
-
-    keys = dict.fromkeys(key for index in shared for key in study.records[index].meta)
-    by_meta = {key: grouped(lambda index: study.records[index].meta.get(key)) for key in keys}  # noqa: B023
-    by_meta = {"language": grouped(lambda index: study.records[index].language)} | by_meta
-    days = {index: day for index in shared if (day := _day_finished(study.used[index]))}
-    period_of = _periods(days.values())
     return {
-        "metadata": [
-            row
-            for key, groups in by_meta.items()
-            if 1 < len(groups) <= MOST_VALUES
-            for row in rows("metadata", key, groups)
-        ],
-        "time": rows("time", "from", grouped(lambda index: period_of(days[index]) if index in days else None)),
-        "guidelines": rows("guidelines", "version", grouped(lambda index: _guidelines(study.used[index]))),
+        "metadata": [row for key, own in _by_metadata(study, shared).items() for row in rows("metadata", key, own)],
+        "time": rows("time", "from", _by_period(study, shared)),
+        "guidelines": rows("guidelines", "version", _by_guidelines(study, shared)),
         "assistance": _assistance(study),
     }
 
 
-def _assistance(study: Study) -> list[Report]:
-    """Assisted readings among themselves, beside unaided ones among themselves."""
-    if not any(reading.assisted for readings in study.counting for reading in readings):
-        return []
-    rows = []
-    for value, assisted in (("unaided", False), ("assisted", True)):
-        chosen = [[reading for reading in readings if reading.assisted == assisted] for readings in study.counting]
-        ratings = Ratings.of_records(study.records, chosen, study.facts.scale, study.facts.cuts)
-        reviews = [index for index, readings in enumerate(chosen) if len(readings) > 1]
-        rows.append(
-            {
-                "by": "readings",
-                "value": value,
-                "n": len(reviews),
-                "alpha": readers_alpha(ratings.counts, ratings.points)["ordinal"],
-                "target_f1": target_f1(target_overlaps(study.marked(chosen)), value),
-                "reviews": study.select(reviews, "assistance", value),
-            }
-        )
-    return rows
+def _headlines(ratings: Ratings, overlaps: Floats, reviews: Ints, *seed: str) -> Report:
+    return {
+        "alpha": ordinal_alpha(ratings, reviews),
+        "target_f1": target_f1(overlaps[reviews], *seed),
+    }
 
 
-def _day_finished(readings: list[ReadingRecord]) -> date | None:
-    return max((reading.submitted_at.date() for reading in readings if reading.submitted_at), default=None)
+def _grouped(reviews: Ints, values: Ints, name_of: Callable[[int], str]) -> Groups:
+    """The reviews by their value's name. Those with NONE are in no group."""
+    reviews, (each, codes) = reviews[values != NONE], np.unique(values[values != NONE], return_inverse=True)
+    named = dict(zip(map(name_of, each.tolist()), groups(codes, len(each)), strict=True))
+    # Whole numbers in their own order, not 1, 10, 2.
+    return {name: reviews[named[name]] for name in sorted(named, key=lambda v: v.zfill(20) if v.isdigit() else v)}
+
+
+def _by_metadata(study: Study, shared: Ints) -> dict[str, Groups]:
+    metadata = study.metadata
+    own = np.flatnonzero(np.isin(metadata.review, shared))
+    columns = {"language": (shared, study.reviews.language[shared], study.languages)}
+    for entries in sorted(filter(len, groups(metadata.key[own], len(study.meta_keys))), key=lambda entries: entries[0]):
+        rows = own[entries]
+        columns[study.meta_keys[metadata.key[rows[0]]]] = metadata.review[rows], metadata.value[rows], study.meta_values
+    return {
+        key: _grouped(reviews, values, names.__getitem__)
+        for key, (reviews, values, names) in columns.items()
+        if 1 < len(np.unique(values[values != NONE])) <= MOST_VALUES
+    }
+
+
+def _by_period(study: Study, shared: Ints) -> Groups:
+    days, day_of = np.unique(_highest(study, study.answers.day)[shared], return_inverse=True)
+    period_of = _periods(map(date.fromordinal, days[days != NONE].tolist()))
+    periods = [day if day == NONE else period_of(date.fromordinal(day)).toordinal() for day in days.tolist()]
+    return _grouped(shared, np.array(periods, int)[day_of], lambda day: str(date.fromordinal(day)))
 
 
 def _periods(days: Iterable[date]) -> Callable[[date], date]:
@@ -92,6 +84,32 @@ def _periods(days: Iterable[date]) -> Callable[[date], date]:
     return next(few, lambda day: day.replace(day=1))
 
 
-def _guidelines(readings: list[ReadingRecord]) -> int | str | None:
-    versions = {reading.guidelines for reading in readings}
-    return versions.pop() if len(versions) == 1 else "mixed"
+def _by_guidelines(study: Study, shared: Ints) -> Groups:
+    mixed, versions = NONE - 1, study.answers.guidelines
+    latest, earliest = _highest(study, versions)[shared], -_highest(study, -versions)[shared]
+    return _grouped(shared, np.where(latest == earliest, latest, mixed), lambda v: "mixed" if v == mixed else str(v))
+
+
+def _highest(study: Study, column: Ints) -> Ints:
+    """For each review, over the readings used."""
+    highest = np.full(len(study.ids), np.iinfo(column.dtype).min, column.dtype)
+    np.maximum.at(highest, study.answers.review[study.used], column[study.used])
+    return highest
+
+
+def _assistance(study: Study) -> list[Report]:
+    """Assisted readings among themselves, beside unaided ones among themselves."""
+    answers = study.answers
+    if not (answers.counts & answers.assisted).any():
+        return []
+
+    def row(value: str, chosen: Mask) -> Report:
+        overlaps = Comparisons(study, chosen & answers.marked).overlaps_by_review(study.marks.targets)
+        reviews = study.shared(chosen)
+        return (
+            {"by": "readings", "value": value, "n": len(reviews)}
+            | _headlines(study.ratings(chosen), overlaps, reviews, value)
+            | {"reviews": study.selected.note(reviews, "assistance", value)}
+        )
+
+    return [row("unaided", answers.counts & ~answers.assisted), row("assisted", answers.counts & answers.assisted)]

@@ -2,53 +2,65 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from analytics.measures.arrays import Ints, Mask
 from analytics.reporting.choices import ASSISTED_CHOICES
+from analytics.reporting.columns import KINDS, STATES, Columns
+from analytics.reporting.marks import Marks
+from analytics.reporting.rating_data import Ratings
 from analytics.reporting.selections import Selections
-from annotation.records import Opinion, ReadingRecord, ReviewRecord, StudyFacts, counting_readings
+from annotation.records import ReviewRecord, StudyFacts
 
 Report = dict[str, Any]
 
 
-class Study:
+class Study(Columns):
     def __init__(self, records: Iterable[ReviewRecord], facts: StudyFacts, assisted: str = "exclude") -> None:
-        self.records = list(records)
+        super().__init__(records)
         self.facts = facts
         self.assisted = assisted
-        # For each review: the readings that count, and those of them that this report uses, by annotator's name.
-        self.counting = [counting_readings(record.readings or ()) for record in self.records]
-        wanted = ASSISTED_CHOICES[assisted]
-        self.used = [[reading for reading in readings if reading.assisted in wanted] for readings in self.counting]
+        # The answers that this report uses, of those that count.
+        self.used = self.answers.counts & np.isin(self.answers.assisted, ASSISTED_CHOICES[assisted])
         self.selected = Selections()
 
-    def marked(self, readings: list[list[ReadingRecord]] | None = None) -> list[dict[str, list[Opinion]]]:
-        """For each review, the opinions of those who did that task."""
-        return [{r.annotator: r.opinions for r in own if r.opinions is not None} for own in readings or self.used]
+    @cached_property
+    def marks(self) -> Marks:
+        return Marks(self)
 
-    def select(self, reviews: Iterable[int], *key: object) -> str:
-        """Note the reviews behind a figure, in the order to list them. Gives the key that finds them again."""
-        return self.selected.note(list(dict.fromkeys(reviews)), *key)
+    def ratings(self, chosen: Mask) -> Ratings:
+        """The writers', and those of these answers."""
+        answers, facts = self.answers, self.facts
+        rated = chosen & ~np.isnan(answers.rating)
+        columns = answers.review[rated], answers.rater[rated], answers.rating[rated]
+        return Ratings.of_columns(self.names, *columns, self.writers, facts.scale, facts.cuts)
+
+    def shared(self, chosen: Mask) -> Ints:
+        """The reviews with two or more of these answers."""
+        return np.flatnonzero(np.bincount(self.answers.review[chosen]) > 1)
 
     @property
     def selections(self) -> dict[str, list[str]]:
-        return {key: [self.records[index].id for index in reviews] for key, reviews in self.selected.items()}
+        return {key: [self.ids[index] for index in reviews.tolist()] for key, reviews in self.selected.items()}
 
     def tally(self) -> Report:
-        high = self.facts.scale.high
-        left_out: Counter[str] = Counter()
-        for record, counting, used in zip(self.records, self.counting, self.used, strict=True):
-            if record.readings and len(record.readings) > len(used):
-                left_out.update(_reason(reading, counting) for reading in record.readings if reading not in used)
+        answers = self.answers
+        unused = ~self.used & ~answers.is_gold
+        columns = (
+            column[unused].tolist() for column in (answers.counts, answers.assisted, answers.state, answers.kind)
+        )
         return {
-            "reviews": len(self.records),
-            "readings": sum(map(len, self.used)),
-            "readers": len({reading.annotator for readings in self.used for reading in readings}),
-            "shared_reviews": sum(len(readings) > 1 for readings in self.used),
-            "gold": sum(record.gold is not None for record in self.records),
+            "reviews": len(self.ids),
+            "readings": int(self.used.sum()),
+            "readers": len(np.unique(answers.rater[self.used])),
+            "shared_reviews": len(self.shared(self.used)),
+            "gold": int(answers.is_gold.sum()),
             "assisted": self.assisted,
-            "left_out": dict(sorted(left_out.items())),
-            "coarser_writer_scale": any(r.writer_scale and r.writer_scale[1] < high for r in self.records),
+            "left_out": dict(sorted(Counter(map(_reason, *columns)).items())),
+            "coarser_writer_scale": bool((self.writers.high < self.facts.scale.high).any()),
         }
 
 
@@ -61,9 +73,15 @@ def nested(flat: Report) -> Report:
     return result
 
 
-def _reason(reading: ReadingRecord, counting: list[ReadingRecord]) -> str:
-    if reading in counting:
-        return "assisted" if reading.assisted else "unaided"
-    if reading.state != "submitted":
-        return reading.state
-    return "superseded" if reading.kind == "study" else reading.kind
+def rows_of(columns: Report) -> list[Report]:
+    """{"a": [x, y]} as [{"a": x}, {"a": y}]. A column can itself be such a table."""
+    cells = [rows_of(column) if isinstance(column, dict) else column for column in columns.values()]
+    return [dict(zip(columns, row, strict=False)) for row in zip(*cells, strict=True)]
+
+
+def _reason(counts: bool, assisted: bool, state: int, kind: int) -> str:
+    if counts:
+        return "assisted" if assisted else "unaided"
+    if STATES[state] != "submitted":
+        return STATES[state]
+    return "superseded" if KINDS[kind] == "study" else KINDS[kind]

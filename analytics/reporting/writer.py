@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from analytics.measures.arrays import Floats, distinct_rows
+from analytics.measures.arrays import Floats, distinct
 from analytics.measures.correlation import williams_t
 from analytics.measures.limits import MIN_REVIEWS_FOR_INTERVAL
 from analytics.measures.statistic import bootstrap_p, resample, share, statistic
@@ -21,10 +21,10 @@ WILLIAMS_PAIRS = 10
 
 def writer_vs_readers(ratings: Ratings) -> Report:
     """Pools each side's pairs on the reviews that have both kinds, each review weighing the same on either side."""
-    both = ~np.isnan(ratings.writers) & (ratings.counts.sum(axis=1) > 1)
-    distinct, frequencies = distinct_rows(np.column_stack([ratings.writers, ratings.counts])[both])
-    values, rows = np.unique(distinct[:, 0], return_inverse=True)
-    counts, size = distinct[:, 1:], len(ratings.points)
+    both = np.flatnonzero(~np.isnan(ratings.writers) & (ratings.readers > 1))
+    firsts, frequencies = distinct(ratings.writers[both], ratings.patterns[both])
+    values, rows = np.unique(ratings.writers[both[firsts]], return_inverse=True)
+    counts, size = ratings.counts[both[firsts]], len(ratings.points)
     cells = (rows * size)[:, None] + np.arange(size)
     # Sparse, because writers' ratings such as 7.3 can have hundreds of values.
     shares = (counts / counts.sum(axis=1, keepdims=True)).ravel()
@@ -62,7 +62,7 @@ def writer_details(ratings: Ratings, pairs: list[Report], selections: Selections
 
 def _mismatched(ratings: Ratings, selections: Selections) -> Report:
     """The share of reviews whose writer is in another class than the readers' median."""
-    reviews = np.flatnonzero(~np.isnan(ratings.writers) & (ratings.counts.sum(axis=1) > 0))
+    reviews = np.flatnonzero(~np.isnan(ratings.writers) & (ratings.readers > 0))
     below = np.cumsum(ratings.counts[reviews], axis=1)
     half = below[:, -1:] / 2
     # An even number of readers has two middle ratings. A writer between their classes is no mismatch.

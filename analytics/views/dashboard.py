@@ -100,8 +100,8 @@ def _blocks(
                     "stretches": [f"{start + 1}–{min(start + RATERS_AT_ONCE, raters)}" for start in starts],
                     "at": view.blocks,
                 }
-        elif block.rows in storage.TABLES:
-            rows = _rows(request, project, str(block.rows), block.name, rater)
+        elif table := pages.long_table(block):
+            rows = _rows(request, stored, table, block.name, rater)
             parts, more = pages.laid_out(block, view, list(rows)), {"pager": rows if rows.has_other_pages() else None}
         else:
             parts = pages.laid_out(block, view, block.all_rows(stored.summary))
@@ -110,10 +110,12 @@ def _blocks(
     return blocks
 
 
-def _rows(request: Visit, project: Project, table: str, name: str, rater: str) -> Page:
-    rows = storage.table_rows(project, table, rater)
-    per_page = ROWS_PER_PAGE if rows.count() > storage.SHORT_TABLE else storage.SHORT_TABLE
-    return Paginator(rows, per_page).get_page(request.GET.get(name))
+def _rows(request: Visit, stored: StoredReport, table: str, name: str, rater: str) -> Page:
+    rows = storage.table_rows(stored, table, rater)
+    paginator = Paginator(rows, ROWS_PER_PAGE)
+    if paginator.count <= storage.SHORT_TABLE:
+        paginator.per_page = storage.SHORT_TABLE
+    return paginator.get_page(request.GET.get(name))
 
 
 def _link(addresses: dict[str, str], query: Query) -> str:

@@ -27,15 +27,15 @@ def queue(request: Visit, project: Project) -> HttpResponse:
         return redirect(request.path)
     page = Paginator(adjudication.waiting(project), REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
     decided = dict(Gold.objects.filter(review__project=project).values_list("by_hand").annotate(Count("review")))
-    flagged = gold.flagged(project).select_related("review").order_by("-by_hand", "review")
+    flagged = list(gold.flagged(project).order_by("-by_hand", "review").values_list("review", flat=True))
     context = {
         "project": project,
         "page": page,
         "reviews": in_order(project, list(page)),
         "by_hand": decided.get(True, 0),
         "by_consensus": decided.get(False, 0),
-        "flagged": flagged[:REVIEWS_PER_PAGE],
-        "flagged_count": flagged.count(),
+        "flagged": in_order(project, flagged[:REVIEWS_PER_PAGE]),
+        "flagged_count": len(flagged),
         "status": jobs.status(project, CONSENSUS_JOB),
     }
     return render(request, "gold/queue.html", context)

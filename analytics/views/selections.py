@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from analytics import storage
 from analytics.display.charts import STAGES
+from analytics.selected import Selected
 from annotation.models import Project, Review
 from annotation.services import browsing
 from annotation.views.guards import Visit, for_leads
@@ -33,7 +33,7 @@ _TITLES = {
 def figure(request: Visit, project: Project) -> HttpResponse:
     key = request.GET.get("figure", "")
     kind, *parts = key.split("|")
-    page = Paginator(storage.selected(project, key), REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(Selected(project, key), REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
     reviews = in_order(project, list(page))
     browsing.record_exposure(request.user, reviews)
     words = [str(STAGES.get(part, part)) if kind == "funnel" else part.replace("_class", " classes") for part in parts]
@@ -47,6 +47,7 @@ def figure(request: Visit, project: Project) -> HttpResponse:
     return render(request, "dashboard/selection.html", context)
 
 
-def in_order(project: Project, ids: Sequence[str]) -> list[Review]:
-    found = {review.external_id: review for review in project.reviews.filter(external_id__in=ids)}
-    return [found[review_id] for review_id in ids]
+def in_order(project: Project, numbers: Sequence[int]) -> list[Review]:
+    """Those of these reviews that are still there."""
+    found = project.reviews.in_bulk(numbers)
+    return [found[number] for number in numbers if number in found]

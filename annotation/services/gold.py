@@ -1,12 +1,12 @@
 """Deciding a review's gold, by hand or in bulk."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import BigIntegerField, F, OuterRef, QuerySet, Subquery, Sum
 from django.utils.translation import gettext
 
-from annotation.database import batches, insert_rows
+from annotation.database import in_turns, insert_rows
 from annotation.errors import ConflictError, InvalidInputError
 from annotation.models import Gold, Project, Reading, Review, User
 from annotation.records import Answer, State
@@ -70,24 +70,30 @@ def copy_reading(project: Project, lead: User, review: Review, reading_id: int |
     _save(project, lead, review, reading.rating, reading.opinions, None)
 
 
-@transaction.atomic
 def store_consensus(project: Project, answers: Mapping[int, tuple[int, Answer | None]]) -> None:
-    """For each review: the basis that it was computed on, and the consensus or None for a tie. Hand-made gold stays."""
-    project = lock_project(project.id)
-    codebook = Codebook(project)
-    for batch in batches(list(answers)):
+    """For each review: the basis that it was computed on, and the consensus or None for a tie. Hand-made gold stays.
+
+    It is written in short turns, so that saves go on meanwhile.
+    """
+
+    @transaction.atomic
+    def store(batch: Sequence[int]) -> None:
+        locked = lock_project(project.id)
+        codebook = Codebook(locked)
         Gold.objects.filter(review__in=batch, by_hand=False).delete()
-        decided = set(Gold.objects.filter(review__in=batch).values_list("review", flat=True))
+        undecided = Review.shown.filter(id__in=batch, gold=None).values_list("id", flat=True)
         rows = [
             {"review_id": review, "rating": answer.rating, "opinions": codebook.pack(answer.opinions), "basis": basis}
             # Version 0, so that a page which showed it conflicts with any decision made by hand.
             | {"by_hand": False, "version": 0}
-            for review in batch
+            for review in undecided
             for basis, answer in [answers[review]]
-            if answer and review not in decided
+            if answer
         ]
         insert_rows(Gold, rows)
-    announce_change(project)
+        announce_change(locked)
+
+    in_turns(list(answers), store)
 
 
 def _save(

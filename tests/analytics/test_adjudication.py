@@ -27,6 +27,10 @@ def accept_consensus(study):
     return [record.get("gold") for record in study.records()]
 
 
+def waiting(study):
+    return [row["review_id"] for row in study.lead().rows("gold/queue/")]
+
+
 def decide(study, **decision):
     lead, body = study.lead(), {"version": 0, "rating": 5, "opinions": []} | decision
     return lead.client.put(
@@ -39,9 +43,9 @@ def test_the_queue_respects_distance_on_the_scale(make_study):
         [review([6], [7], [8]), review([1], [1], [10]), review([9], [9]), review([4]), review([7, BED], [7])]
     )
     jobs.run_queued(study.project)
-    assert adjudication.waiting(study.project) == ["r5", "r2", "r1", "r3"]
+    assert waiting(study) == ["r5", "r2", "r1", "r3"]
     decide(study)
-    assert adjudication.waiting(study.project) == ["r5", "r2", "r3"]
+    assert waiting(study) == ["r5", "r2", "r3"]
 
 
 def test_consensus_takes_majorities_and_leaves_ties(make_study):

@@ -8,7 +8,9 @@ from sklearn.metrics import cohen_kappa_score
 
 from analytics.alignment import match_spans
 from analytics.reporting import opinions
-from annotation.records import Opinion
+from analytics.reporting.opinion_pairs import Aligned
+from analytics.reporting.study import Study
+from annotation.records import Opinion, ReadingRecord, ReviewRecord, StudyFacts
 
 BED, VIEW, STAFF = (17, 20), (7, 11), (40, 45)
 
@@ -17,8 +19,13 @@ def opinion(target, category="room", polarity="negative"):
     return Opinion(0, target, category, polarity)
 
 
+def aligned(reviews):
+    readings = ([ReadingRecord(name, opinions=own) for name, own in review.items()] for review in reviews)
+    return Aligned(Study((ReviewRecord(text="x" * 50, readings=own) for own in readings), StudyFacts()))
+
+
 def opinions_report(reviews):
-    return opinions.opinions_report(opinions.Aligned(reviews, [50] * len(reviews)))
+    return opinions.opinions_report(aligned(reviews))
 
 
 def counts(report):

@@ -79,7 +79,7 @@ def test_an_erased_review_is_nowhere_and_the_rest_is_whole(worked, settings, dja
     words, admin, review = ("zanzibarish", "wanted-gone"), admin_of(worked), worked.project.reviews.earliest("id")
     assert places_holding(*words) >= {
         *("annotation_review.text", "annotation_reading.reply", "annotation_pastreading.note", "uploads"),
-        *("annotation_import.summary", "annotation_snapshot.gzipped_jsonl", "analytics_selection.reviews"),
+        *("annotation_import.summary", "annotation_snapshot.gzipped_jsonl"),
         "models_ml_version.errors",
     }
     (vector := settings.HOME / "vectors" / "a.npy").parent.mkdir()

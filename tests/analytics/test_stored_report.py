@@ -1,0 +1,128 @@
+"""Storing a report, and what its pages ask of the database."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from analytics import adjudication, reports, saving, selected, storage
+from analytics.models import ReportRow, Selection
+from analytics.selected import Selected
+from annotation.services import jobs, removal
+from tests.analytics.test_adjudication import VIEW
+from tests.support.study import BED, BED_REVIEW, unzipped
+
+pytestmark = pytest.mark.django_db
+
+MOST_QUERIES = {
+    "": 17,
+    "agreement/ratings/": 12,
+    "agreement/opinions/": 10,
+    "agreement/annotators/": 10,
+    "figure/?figure=readers|4": 11,
+    "report/report.html": 15,
+    "report/rating-pairs.csv": 6,
+    "gold/": 10,
+    "gold/next/": 7,
+    "/api/v1/projects/{}/agreement/": 9,
+    "/api/v1/projects/{}/agreement/ratings/": 9,
+    "/api/v1/projects/{}/gold/queue/": 6,
+}
+
+
+def reviews(count, team=3):
+    def readings(n):
+        opinions = [[BED], [BED, VIEW], []]
+        return [
+            {
+                "annotator": f"p{(n + i * (n % 4 + 1)) % team if team > 3 else i}",
+                "rating": 4 + i * (n % 3),
+                "opinions": own,
+            }
+            for i, own in enumerate(opinions)
+        ]
+
+    return [{"text": BED_REVIEW, "writer_rating": n % 10 + 1, "readings": readings(n)} for n in range(count)]
+
+
+def reported(study):
+    jobs.run_queued(study.project, ["default"])
+    return study
+
+
+def queries(lead, path):
+    url = path.format(lead.study.slug) if path.startswith("/") else lead.study.url(path)
+    lead.client.get(url)  # The first visit also records what the lead has seen.
+    with CaptureQueriesContext(connection) as made:
+        assert lead.client.get(url).status_code in (200, 302)
+    return len([query for query in made if "SAVEPOINT" not in query["sql"]])
+
+
+def test_a_larger_study_takes_no_more_queries(make_study):
+    small, large = (
+        reported(make_study(reviews(count, team), slug=f"s{count}")).lead() for count, team in [(3, 3), (60, 13)]
+    )
+    counts = {path: queries(small, path) for path in MOST_QUERIES}
+    assert {path: queries(large, path) for path in MOST_QUERIES} == counts
+    assert {path: count for path, count in counts.items() if count > MOST_QUERIES[path]} == {}
+
+
+def test_a_file_alone_is_the_one_in_the_zip(make_study):
+    lead = reported(make_study(reviews(60, 13))).lead()
+    files = unzipped(lead.get("report/report.zip").getvalue())
+    del files["report.json"]
+    assert {name: lead.get(f"report/{name}").getvalue() for name in files} == files
+
+
+def test_a_long_selection_is_read_across_its_parts(make_study, monkeypatch):
+    for module in (saving, selected):
+        monkeypatch.setattr(module, "PART", 4)
+    project = reported(make_study(reviews(11))).project
+    numbers, stored = list(project.reviews.order_by("id").values_list("id", flat=True)), Selected(project, "readers|4")
+    assert (list(stored), len(stored), stored[5], stored[-1]) == (numbers, 11, numbers[5], numbers[-1])
+    for part in (slice(0, 4), slice(3, 9), slice(4, 5), slice(8, 20), slice(20, 30)):
+        assert stored[part] == numbers[part]
+
+
+def test_a_report_shows_whole_or_not_at_all(make_study, monkeypatch):
+    study = reported(make_study(reviews(3)))
+    study.change(readers_per_review=4)
+    study.person("zoe").submit(rating=4)
+    seen, insert = [], saving.insert_rows
+
+    def look():
+        return len(storage.whole_report(study.project)["annotators"]["rows"]), list(
+            Selected(study.project, "readers|4")
+        )
+
+    before = look()
+    monkeypatch.setattr(saving, "insert_rows", lambda *rows: (insert(*rows), seen.append(look())))
+    reports.refresh(study.project)
+    assert (seen, before[0], look()[0]) == ([before, before], 3, 4)
+    assert len({row.generation for model in (ReportRow, Selection) for row in model.objects.all()}) == 1
+
+
+def test_a_report_that_is_forgotten_while_it_is_written_leaves_nothing(make_study, monkeypatch):
+    project, insert = make_study(reviews(3)).project, saving.insert_rows
+
+    def erase_first(model, rows):
+        if model is Selection:
+            storage.forget(project)
+        insert(model, rows)
+
+    monkeypatch.setattr(saving, "insert_rows", erase_first)
+    reports.refresh(project)
+    assert (storage.whole_report(project), ReportRow.objects.count(), Selection.objects.count()) == (None, 0, 0)
+
+
+def test_pages_pass_over_a_review_that_has_gone_since_the_report(make_study):
+    study = reported(make_study(reviews(3)))
+    gone, following, _ = adjudication.waiting(study.project)
+    removal.delete_reviews([gone])
+    assert len(study.lead().get("figure/", figure="readers|4").context["reviews"]) == 2
+    assert adjudication.next_review(study.project).id == following
+
+
+def test_the_next_case_goes_on_from_the_last_and_comes_round(make_study):
+    project = reported(make_study(reviews(3))).project
+    first, second, third = (project.reviews.get(id=number) for number in adjudication.waiting(project))
+    assert [adjudication.next_review(project, after) for after in (None, first, third)] == [first, second, first]
