@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from analytics.measures.arrays import Floats, Ints
 from analytics.reporting.choices import ASSISTED_CHOICES
 from analytics.reporting.rating_data import Ratings, Writers
-from annotation.models import Gold, Project, Reading, User
+from annotation.models import Gold, Project, Reading, Review, User
 from annotation.models.fields import ExactTextField
 from annotation.records import Answer, ReadingRecord, ReviewRecord
 from annotation.services.codebook import Codebook
@@ -27,13 +27,19 @@ _READING_COLUMNS = (
 )
 
 
+def used_readings(project: Project, assisted: str) -> QuerySet[Reading]:
+    return project.readings.filter(counts=True, assisted__in=ASSISTED_CHOICES[assisted])
+
+
 def rated_readings(project: Project, assisted: str) -> QuerySet[Reading]:
-    return project.readings.filter(counts=True, assisted__in=ASSISTED_CHOICES[assisted], rating__isnull=False)
+    return used_readings(project, assisted).filter(rating__isnull=False)
 
 
 def load_ratings(project: Project, assisted: str) -> Ratings:
     reviews = _numbers(project.reviews.order_by("id"), "id", "writer_rating", "writer_low", "writer_high")
-    review_ids, user_ids, values = _numbers(rated_readings(project, assisted), "review", "annotator", "rating")
+    rated = _numbers(rated_readings(project, assisted), "review", "annotator", "rating")
+    # An import that is being undone hides its reviews, but not others' readings of them.
+    review_ids, user_ids, values = rated[:, np.isin(rated[0].astype(int), reviews[0].astype(int))]
     users, raters = np.unique(user_ids.astype(int), return_inverse=True)
     names = {user.id: user.username for user in User.objects.only("username").in_bulk(users.tolist()).values()}
     return Ratings.of_columns(
@@ -47,17 +53,22 @@ def load_ratings(project: Project, assisted: str) -> Ratings:
     )
 
 
-def review_numbers(project: Project) -> Ints:
+def review_numbers(reviews: QuerySet[Review]) -> Ints:
     """In import order, as the records are."""
-    numbers: Ints = _numbers(project.reviews.order_by("id"), "id")[0].astype(int)
+    numbers: Ints = _numbers(reviews.order_by("id"), "id")[0].astype(int)
     return numbers
 
 
-def study_records(project: Project, readings: QuerySet[Reading]) -> Iterator[ReviewRecord]:
-    """The reviews with their gold and these readings. What no report reads, such as sentences, is left out."""
+def study_records(
+    project: Project, reviews: QuerySet[Review], readings: QuerySet[Reading], golds: QuerySet[Gold]
+) -> Iterator[ReviewRecord]:
+    """These reviews, readings and golds. What no report reads, such as sentences, is left out."""
     codebook, decode, text_of = Codebook(project), msgspec.json.Decoder().decode, ExactTextField().from_db_value
-    reviews, last = project.reviews.order_by("id"), 0
-    while rows := _rows(reviews.filter(id__gt=last)[:_REVIEWS_AT_ONCE], *_REVIEW_COLUMNS):
+    numbers = review_numbers(reviews)
+    for start in range(0, len(numbers), _REVIEWS_AT_ONCE):
+        # Both ends are given, so that no plan sorts all the later reviews for each batch.
+        ends = numbers[start : start + _REVIEWS_AT_ONCE][[0, -1]].tolist()
+        rows = _rows(reviews.filter(id__range=ends).order_by("id"), *_REVIEW_COLUMNS)
         records = {
             number: ReviewRecord(
                 id=review_id,
@@ -69,9 +80,9 @@ def study_records(project: Project, readings: QuerySet[Reading]) -> Iterator[Rev
             )
             for number, review_id, text, language, rating, low, high, meta in rows
         }
-        batch = {"review__gte": rows[0][0], "review__lte": (last := rows[-1][0])}
+        batch = {"review__gte": ends[0], "review__lte": ends[1]}
         found = _rows(readings.filter(**batch).order_by("review", "id"), *_READING_COLUMNS)
-        for number, own in groupby(found, itemgetter(0)):
+        for number, own in groupby((row for row in found if row[0] in records), itemgetter(0)):
             records[number].readings = [
                 ReadingRecord(
                     annotator=name,
@@ -87,7 +98,7 @@ def study_records(project: Project, readings: QuerySet[Reading]) -> Iterator[Rev
                 )
                 for _, name, rating, opinions, assisted, seconds, state, kind, round_number, guidelines, at in own
             ]
-        for number, rating, opinions in Gold.objects.filter(**batch).values_list("review", "rating", "opinions"):
+        for number, rating, opinions in golds.filter(**batch).values_list("review", "rating", "opinions"):
             if number in records:  # Another project's reviews can be numbered between this one's.
                 records[number].gold = Answer(rating=rating, opinions=codebook.unpack(opinions))
         yield from records.values()

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef
 
 from analytics import effort
-from analytics.loading import load_ratings, rated_readings, review_numbers, study_records
+from analytics.loading import load_ratings, rated_readings, review_numbers, study_records, used_readings
 from analytics.models import SnapshotReport
-from analytics.reporting.choices import ASSISTED_CHOICES
 from analytics.reporting.opinion_pairs import Aligned
 from analytics.reporting.opinions import opinions_in_full
 from analytics.reporting.ratings import ratings_in_full
@@ -18,7 +17,7 @@ from analytics.reporting.study import Report, Study
 from analytics.reporting.whole import agreement_report
 from analytics.saving import save_report
 from annotation import database
-from annotation.models import Project, Reading, Snapshot
+from annotation.models import Gold, Project, Snapshot
 from annotation.services import loading, snapshots
 from annotation.services.locks import lock_project
 
@@ -26,7 +25,7 @@ from annotation.services.locks import lock_project
 def compute(project: Project, assisted: str = "exclude", frozen: Snapshot | None = None) -> Report:
     if frozen is None:
         with _one_moment(project) as project:
-            study = _study(project, loading.saved_readings(project), assisted)
+            study = _study(project, assisted)
         return agreement_report(study)
     return agreement_report(_frozen_study(frozen, assisted)) | {
         "snapshot": {"name": frozen.name, "sha256": frozen.digest, "frozen_on": frozen.created_at.date().isoformat()}
@@ -53,8 +52,11 @@ def compute_part(project: Project, part: str, assisted: str = "exclude", frozen:
         return {part: compute_ratings(project, assisted)}
     else:
         with _one_moment(project) as project:
-            used = project.readings.filter(counts=True, assisted__in=ASSISTED_CHOICES[assisted])
-            study = _study(project, used, assisted)
+            marked = used_readings(project, assisted).filter(opinions__isnull=False)
+            reviews = project.reviews.filter(Exists(marked.filter(review=OuterRef("id"))))
+            study = Study(
+                study_records(project, reviews, marked, Gold.objects.none()), loading.study_facts(project), assisted
+            )
     if part == "ratings":
         return {part: ratings_in_full(study.ratings(study.used), study.selected)}
     return {part: opinions_in_full(Aligned(study))}
@@ -62,7 +64,7 @@ def compute_part(project: Project, part: str, assisted: str = "exclude", frozen:
 
 def refresh(project: Project) -> None:
     with _one_moment(project) as project:
-        study, numbers = _study(project, loading.saved_readings(project), "exclude"), review_numbers(project)
+        study, numbers = _study(project, "exclude"), review_numbers(project.reviews.all())
     save_report(project, agreement_report(study), study.selected, numbers)
 
 
@@ -84,8 +86,9 @@ def _one_moment(project: Project) -> Iterator[Project]:
         yield Project.objects.get(id=project.id)
 
 
-def _study(project: Project, readings: QuerySet[Reading], assisted: str) -> Study:
-    return Study(study_records(project, readings), loading.study_facts(project), assisted)
+def _study(project: Project, assisted: str) -> Study:
+    records = study_records(project, project.reviews.all(), loading.saved_readings(project), Gold.objects.all())
+    return Study(records, loading.study_facts(project), assisted)
 
 
 def _frozen_study(frozen: Snapshot, assisted: str) -> Study:

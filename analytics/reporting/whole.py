@@ -1,5 +1,6 @@
 """The whole report."""
 
+from analytics.measures.limits import MOST_BUNDLES
 from analytics.measures.statistic import reviews_needed
 from analytics.reporting.calibration import calibration_rows
 from analytics.reporting.disputes import worst_first
@@ -20,7 +21,7 @@ def agreement_report(study: Study) -> Report:
     return {
         "project": facts.slug,
         "study": facts,
-        "used": study.tally(),
+        "used": study.tally() | {"bundles": MOST_BUNDLES if headlines["target_f1"].n > MOST_BUNDLES else None},
         "more_reviews_needed": {
             name: reviews_needed(figure, facts.wanted_margin) for name, figure in headlines.items()
         },

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from analytics import effort
-from tests.support.study import BED, BED_REVIEW
+from tests.support.study import BED, BED_REVIEW, jsonl, load
 
 pytestmark = pytest.mark.django_db
 
@@ -62,9 +62,19 @@ def test_unknown_choices_are_refused(study, query):
     assert study.lead().call("GET", "agreement/ratings/", **query).status_code == 400
 
 
-@pytest.mark.parametrize("limit", ["MOST_ROWS", "MOST_COMPARISONS", "MOST_PAIRS", "MOST_PAIRS_WITH_INTERVALS"])
+@pytest.mark.parametrize("limit", ["MOST_ROWS", "MOST_COMPARISONS", "MOST_PAIRS", "MOST_CELLS", "MOST_COMBINATIONS"])
 def test_a_large_study_is_sent_to_the_stored_report(study, capsys, monkeypatch, limit):
     monkeypatch.setattr(effort, limit, 2)
     response = study.lead().call("GET", "agreement/ratings/")
     assert (response.status_code, "stored report" in response.json()["detail"]) == (409, True)
     assert printed(capsys, "--only", "ratings")["ratings"]["pairs"]
+
+
+def test_a_reading_of_a_hidden_review_is_left_out(study, capsys):
+    before = printed(capsys)
+    load(jsonl({"id": "later", "text": BED_REVIEW}), "later.jsonl")
+    hidden = study.project.imports.latest("id")
+    load(jsonl({"id": "later"} | review(1)), "readings.jsonl")
+    study.project.imports.filter(id=hidden.id).update(state="undoing")
+    for part in ("ratings", "opinions"):
+        assert printed(capsys)[part] == printed(capsys, "--only", part)[part] == before[part]

@@ -126,3 +126,12 @@ def test_the_next_case_goes_on_from_the_last_and_comes_round(make_study):
     project = reported(make_study(reviews(3))).project
     first, second, third = (project.reviews.get(id=number) for number in adjudication.waiting(project))
     assert [adjudication.next_review(project, after) for after in (None, first, third)] == [first, second, first]
+
+
+def test_the_methods_paragraph_says_when_bundles_were_drawn(make_study, monkeypatch):
+    study = reported(make_study(reviews(12)))
+    assert b"bundles" not in study.lead().get("report/report.html").getvalue()
+    for module in ("measures.statistic", "reporting.whole"):
+        monkeypatch.setattr(f"analytics.{module}.MOST_BUNDLES", 10)
+    reports.refresh(study.project)
+    assert b"into 10 bundles" in study.lead().get("report/report.html").getvalue()
