@@ -118,6 +118,7 @@ class _Tab:
         self.context.close()
 
     def open(self) -> float:
+        self.settle()  # Chromium is busy for a moment after it opens a tab.
         self.page.goto(self.tool.address + self.tool.annotation_page, wait_until="commit")
         self._await_review()
         return (self.shown["at"] - self.shown["opened"]) / 1000
