@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import time
 from collections import Counter
 
 from lxml import etree
@@ -18,6 +19,8 @@ PROJECT = "study"
 LEAD = "lead"
 _API = f"/api/v1/projects/{PROJECT}/"
 _FORMATS = {"json": "jsonl", "csv": "opinions-csv", "xml": "xml"}
+_FOLLOW_UP_JOBS = "SELECT kind FROM annotation_job WHERE kind != 'train' AND state != 'failed'"
+_QUIET_SECONDS = 2  # The scheduler takes a moment to notice what an import has left to do.
 _PEOPLE = """
 from annotation.services import accounts, projects
 for name in {names!r}:
@@ -60,9 +63,11 @@ class Readerly(Tool):
             self.clients[name] = Client(self.port, {"Authorization": f"Token {token}"})
         self.lead = self.clients[LEAD]  # Also an admin.
         self.start()
+        self._await_follow_up_jobs()
 
     def add_reviews(self, reviews):
         self._import(_API, "spare.jsonl", _lines(reviews))
+        self._await_follow_up_jobs()
 
     def next_review(self, client):
         answer = client.post(_API + "next/")
@@ -107,6 +112,7 @@ class Readerly(Tool):
 
     def new_project(self):
         slug = self.lead.post("/api/v1/projects/", {"name": "Imported"}).json()["slug"]
+        self._await_follow_up_jobs()
         return f"/api/v1/projects/{slug}/"
 
     def importable(self, reviews):
@@ -124,6 +130,15 @@ class Readerly(Tool):
 
     def agreement(self):
         return self.lead.get(_API + "agreement/ratings/").json()["alpha"]["ordinal"]["value"]
+
+    def _await_follow_up_jobs(self):
+        """An import is followed by its search index and a report, which belong to no other row. Training goes on."""
+        deadline, quiet_since = time.monotonic() + 3600, time.monotonic()
+        while time.monotonic() - quiet_since < _QUIET_SECONDS:
+            assert time.monotonic() < deadline, "The workers did not catch up"
+            if self.installation.query(_FOLLOW_UP_JOBS):
+                quiet_since = time.monotonic()
+            time.sleep(0.2)
 
     def _import(self, project, file_name, content):
         upload = self.lead.submit(project + "imports/", {"files": (file_name, content)}).json()
