@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import islice
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -23,17 +24,18 @@ _TURN_SECONDS = 0.05
 _REST_SECONDS = 0.001  # Long enough for a writer that waits for SQLite to ask again.
 
 
-def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, _BATCH)):
+        yield batch
 
 
-def in_turns(items: Sequence[T], work: Callable[[Sequence[T]], None]) -> None:
+def in_turns(items: Iterable[T], work: Callable[[Sequence[T]], None]) -> None:
     """Give `work` the items in batches so small that its transaction for each keeps no other writer waiting long."""
-    done, size = 0, 100
-    while done < len(items):
+    rest, size = iter(items), 100
+    while batch := list(islice(rest, size)):
         started = time.monotonic()
-        work(items[done : done + size])
-        done += size
+        work(batch)
         size = max(min(int(size * _TURN_SECONDS / (time.monotonic() - started)), 2 * size, _BATCH), 20)
         time.sleep(_REST_SECONDS)
 
@@ -144,3 +146,11 @@ def insert_values(model: type[models.Model], fields: Sequence[models.Field], row
                     copy.write_row(row)
         else:
             cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", rows)  # type: ignore[arg-type]
+
+
+def insert_missing(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[int]]) -> None:
+    """Like bulk_create with ignore_conflicts, on rows of ids."""
+    columns = ", ".join(connection.ops.quote_name(name) for name in names)
+    sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(names))})"
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.executemany(f"{sql} ON CONFLICT DO NOTHING", list(rows))

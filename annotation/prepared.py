@@ -1,9 +1,9 @@
 """ORM queries that are turned into SQL once. On an annotator's calls, building a query costs ten times running it."""
 
 from collections.abc import Callable, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from functools import wraps
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.sql import UpdateQuery
@@ -15,17 +15,17 @@ Arguments = TypeVarTuple("Arguments")
 def prepared(build: "Callable[[*Arguments], models.QuerySet[Any, Row]]") -> Callable[[*Arguments], list[Row]]:
     """Makes a function that returns a queryset give its rows.
 
-    The function runs once, on stand-ins for its arguments, so it can only pass them on to the ORM. An argument is a
+    The function is given stand-ins for its arguments, so it can only pass them on to the ORM. An argument is a
     saved row, a number, a flag, a time, text for a plain CharField, or a list of those for the `In` lookup.
     """
-    return _compiled_once(build, _Select)
+    return cast("Callable[[*Arguments], list[Row]]", _compiled_once(build, _Select))
 
 
 def prepared_update(
     build: Callable[[*Arguments], tuple[models.QuerySet, dict[str, Any]]],
 ) -> Callable[[*Arguments], int]:
     """Like `prepared`, for a function that returns rows and their new values. It gives how many were changed."""
-    return _compiled_once(build, _Update)
+    return cast("Callable[[*Arguments], int]", _compiled_once(build, _Update))
 
 
 def insert(row: models.Model, *, unless_present: bool = False) -> None:
@@ -52,7 +52,7 @@ def update(row: models.Model, names: Sequence[str]) -> None:
     changes = ", ".join(f'"{field.column}" = %s' for field in fields)
     with connection.cursor() as cursor:
         cursor.execute(
-            f'UPDATE "{row._meta.db_table}" SET {changes} WHERE id = %s',
+            f'UPDATE "{row._meta.db_table}" SET {changes} WHERE "{row._meta.pk.column}" = %s',
             [*(field.get_db_prep_save(field.pre_save(row, False), connection) for field in fields), row.pk],
         )
 
@@ -62,7 +62,7 @@ class _StandIn(models.Expression):
         super().__init__(output_field=models.Field())
         self.position, self.item = position, item
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         return "%s", [self]
 
     def value(self, arguments: Sequence[Any], connection: Any) -> Any:
@@ -76,16 +76,14 @@ class _Statement:
     def __init__(self, compiler: Any) -> None:
         self._compiler = compiler
         sql, parameters = compiler.as_sql()
-        if any(isinstance(parameter, date) for parameter in parameters):
-            raise TypeError("A time would be fixed at the first call. Pass it as an argument.")
         # SQLite plans a query anew at each run if a partial index's condition meets a bound value.
         quote = compiler.connection.schema_editor().quote_value
         inlined = ("%s" if isinstance(one, _StandIn) else quote(one).replace("%", "%%") for one in parameters)
-        self._sql = sql.replace("%%", "%%%%") % tuple(inlined)
+        self.sql = sql.replace("%%", "%%%%") % tuple(inlined)
         self._stand_ins = [parameter for parameter in parameters if isinstance(parameter, _StandIn)]
 
     def _bind(self, arguments: Sequence[Any]) -> tuple[str, list[Any]]:
-        return self._sql, [stand_in.value(arguments, self._compiler.connection) for stand_in in self._stand_ins]
+        return self.sql, [stand_in.value(arguments, self._compiler.connection) for stand_in in self._stand_ins]
 
 
 class _Select(_Statement):
@@ -106,7 +104,7 @@ class _Select(_Statement):
 
 class _Update(_Statement):
     def __init__(self, change: tuple[models.QuerySet, dict[str, Any]]) -> None:
-        query = change[0].query.chain(UpdateQuery)
+        query: Any = change[0].query.chain(UpdateQuery)
         query.add_update_values(change[1])
         super().__init__(query.get_compiler(DEFAULT_DB_ALIAS))
 
@@ -116,7 +114,7 @@ class _Update(_Statement):
             return int(cursor.rowcount)
 
 
-def _compiled_once(build: Callable[..., Any], compile_: Callable[[Any], Any]) -> Callable[..., Any]:
+def _compiled_once(build: Callable[..., Any], compile_: Callable[[Any], Any]) -> Any:
     @wraps(build)
     def run(*arguments: Any) -> Any:
         # A compiler belongs to its connection, and so to one thread.
@@ -127,7 +125,10 @@ def _compiled_once(build: Callable[..., Any], compile_: Callable[[Any], Any]) ->
                 _StandIn(position) if length is None else [_StandIn(position, item) for item in range(length)]
                 for position, length in enumerate(lengths)
             ]
-            statements[build, lengths] = compile_(build(*stand_ins))
+            statement, again = (compile_(build(*stand_ins)) for _ in range(2))
+            if statement.sql != again.sql:
+                raise TypeError("A value that changes, such as the time, must be passed as an argument.")
+            statements[build, lengths] = statement
         return statements[build, lengths](arguments)
 
     return run

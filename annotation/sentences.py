@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
@@ -14,7 +14,7 @@ from annotation.records import Span
 # sentencex runs on over a single line break, but reviewers use one to end a list item.
 _LINE_BREAK = re.compile(r"[\r\n]\s*(?=\S)")
 # It also stops after an initial, as in the French "M. Dupont".
-_INITIAL = re.compile(r"(?:^|\s)[A-HJ-Z]\. $")
+_INITIAL = re.compile(r"\s?[A-HJ-Z]\. $")
 # What a browser's text box does not give back as it was.
 _UNTYPED = re.compile(r"[\s\x00-\x1f]+")
 
@@ -22,8 +22,9 @@ _UNTYPED = re.compile(r"[\s\x00-\x1f]+")
 def split_sentences(text: str, language: str, sections: Sequence[Span] = (), whole: Iterable[Span] = ()) -> list[Span]:
     """Sentences never cross the edge of a section, and never end inside a span in `whole`."""
     cuts = {0, len(text), *_cuts(text, language), *(edge for section in sections for edge in section)}
+    inner = sorted(cuts - {0, len(text)})
     for start, end in whole:
-        cuts -= {cut for cut in cuts if start < cut < end and 0 < cut < len(text)}
+        cuts.difference_update(inner[bisect_right(inner, start) : bisect_left(inner, end)])
     return _between(text, cuts)
 
 
@@ -57,20 +58,18 @@ def sentence_at(sentences: Sequence[Span], offset: int) -> int:
     return max(bisect_right(sentences, offset, key=lambda span: span[0]) - 1, 0)
 
 
-def _cuts(text: str, language: str) -> Iterator[int]:
-    for boundary in get_sentence_boundaries(language.partition("-")[0], text):
-        if not _INITIAL.search(boundary["text"][-4:]):
-            yield boundary["end_index"]
-    for line_break in _LINE_BREAK.finditer(text):
-        if not text[line_break.end()].islower():
-            yield line_break.end()
+def _cuts(text: str, language: str) -> list[int]:
+    boundaries = get_sentence_boundaries(language.partition("-")[0], text)
+    cuts = [boundary["end_index"] for boundary in boundaries if not _INITIAL.match(boundary["text"][-4:])]
+    if "\n" in text or "\r" in text:  # Many times quicker than the pattern is to find none.
+        cuts += [found.end() for found in _LINE_BREAK.finditer(text) if not text[found.end()].islower()]
+    return cuts
 
 
 def _between(text: str, cuts: set[int]) -> list[Span]:
-    spans = (_trim(text, start, end) for start, end in pairwise(sorted(cuts)))
-    return [span for span in spans if span[0] < span[1]]
-
-
-def _trim(text: str, start: int, end: int) -> Span:
-    piece = text[start:end]
-    return end - len(piece.lstrip()), start + len(piece.rstrip())
+    spans = []
+    for start, end in pairwise(sorted(cuts)):
+        piece = text[start:end].lstrip()
+        if piece:
+            spans.append((end - len(piece), end - len(piece) + len(piece.rstrip())))
+    return spans

@@ -28,8 +28,7 @@ def write_archive(project: Project, output: IO[bytes], viewer: User | None = Non
     if viewer:
         others = loading.saved_readings(project).filter(review=OuterRef("id")).exclude(annotator=viewer)
         answered = project.reviews.filter(Q(writer_rating__isnull=False) | Q(gold__isnull=False) | Exists(others))
-        for batch in database.batches(list(answered.only("id", "project"))):
-            browsing.record_exposure(viewer, batch)
+        browsing.record_exposure(viewer, answered)
     people: set[int] = set()
     with database.snapshot(), zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         counts = {t.file_name: _write(archive, t.file_name, _rows(project, t, people)) for t in tables.TABLES}

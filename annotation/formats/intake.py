@@ -1,11 +1,10 @@
 """Reads all the files of an import, and sorts their records by review."""
 
 import hashlib
-import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from annotation.errors import BadFileError, InvalidInputError, quoted
@@ -21,8 +20,8 @@ from annotation.formats.limits import MAX_NESTING, MAX_REVIEW_CHARACTERS
 from annotation.formats.overlap import Overlap
 from annotation.formats.rating_scales import RatingScales
 from annotation.formats.readers import READERS, SPAN_FORMATS, format_of
-from annotation.formats.shelf import Shelf
 from annotation.formats.sources import Placed, Source
+from annotation.formats.spool import Ledger, Spool
 from annotation.formats.unpacking import owners, unpacked
 from annotation.languages import clean_language
 from annotation.names import name_key
@@ -38,7 +37,7 @@ _NEVER_NAMELESS = ("text", "lines", "paragraphs", "brat", "doccano")
 def gather(sources: Iterable[Source], options: ReadOptions, findings: Findings) -> dict[str, Entry]:
     """The reviews by id, in the order of the files, all in memory."""
     with take_in(list(sources), options, findings, Layout()) as intake:
-        entries = (join_parts(parts, settle_text(parts), findings) for parts in map(intake.parts, intake.ids))
+        entries = (join_parts(parts, settle_text(parts), findings) for parts in map(intake.parts, intake.ids()))
         return {entry.record.id: entry for entry in entries if entry}
 
 
@@ -53,7 +52,7 @@ def take_in(
 ) -> Iterator["Intake"]:
     """`layout` is filled in as far as the reading gets. `polarities` are the project's."""
     context = Context(options, findings, layout, LabelMapping(options, layout, polarities))
-    with tempfile.TemporaryFile() as file:
+    with ExitStack() as scratch:
         with unpacked(sources, context) as found:
             files, formats = _with_formats(found, context)
             per_file = options.annotator_per_file
@@ -62,7 +61,7 @@ def take_in(
                 overlap = _overlap(files, formats, options, report)
                 per_file = overlap.readings_clash or overlap.writers_differ
                 context = replace(context, is_annotators=overlap.writers_differ)
-            intake = Intake(Shelf(file, Placed), context)
+            intake = Intake(context, scratch)
             names = owners(files) if per_file else [options.annotator] * len(files)
             for number, part in _read(files, formats, names, context, report):
                 with findings.at(part.place):
@@ -74,36 +73,31 @@ def take_in(
 
 
 class Intake:
-    """Memory holds only where each review's records are."""
+    """Memory holds nothing for each review. `scratch` closes the temporary files that do."""
 
-    def __init__(self, shelf: Shelf[Placed], context: Context) -> None:
+    def __init__(self, context: Context, scratch: ExitStack) -> None:
         self.scales = RatingScales()
-        self._shelf = shelf
+        self.reviews = 0
         self._context = context
-        self._positions: dict[str, list[int]] = {}
-        self._first_with_text: dict[int, str] = {}
-        self._merged_into: dict[str, str] = {}
-        self._repeats: Counter[int] = Counter()
-        self._file = 0
+        self._parts = scratch.enter_context(Spool(Placed))
+        self._first_with_text = scratch.enter_context(Ledger[str]())
+        self._merged_into = scratch.enter_context(Ledger[str]())
+        self._repeats = scratch.enter_context(Ledger[int]())
         self._renamed = {name_key(old): new for old, new in context.options.annotators.items() if new.strip()}
 
-    @property
-    def ids(self) -> list[str]:
-        return list(self._positions)
+    def ids(self) -> Iterator[str]:
+        return self._parts.piles()
 
     def parts(self, review_id: str) -> list[Placed]:
         """The records of every row and file that mention the review. Each call gives new copies."""
-        return list(self._shelf.get_all(self._positions[review_id]))
+        return list(self._parts.items(review_id))
 
     def texts_without_language(self) -> list[str]:
         """Of about 60 reviews, from all through the files."""
-        spread = self.ids[:: max(len(self._positions) // 60, 1)]
-        records = (self._shelf.get(self._positions[review_id][0]).record for review_id in spread)
+        records = map(self._first_record, islice(self.ids(), 0, None, max(self.reviews // 60, 1)))
         return [record.text for record in records if not record.language]
 
     def add(self, file: int, part: Placed) -> None:
-        if file != self._file:
-            self._file, self._repeats = file, Counter()
         place, record = part
         record.id = record.id.strip()
         if not record.text.strip():
@@ -120,33 +114,40 @@ class Intake:
             counts[reading.annotator] = counts.get(reading.annotator, 0) + 1
             if self._renamed:
                 reading.annotator = self._renamed.get(name_key(reading.annotator), reading.annotator)
-        record.id = record.id or self._id_from_text(record)
-        record.id = self._merged_into.get(record.id, record.id)
-        if record.text and record.id not in self._positions:
-            self._look_for_twin(part)
-        self.scales.add(part, is_new=record.id not in self._positions)
-        self._positions.setdefault(record.id, []).append(self._shelf.put(part))
+        record.id = record.id or self._id_from_text(record, file)
+        if self._context.options.merge_duplicates:
+            record.id = self._merged_into.get(record.id, record.id)
+        is_new = record.id not in self._parts
+        if record.text and is_new and (twin := self._twin_to_join(part)):
+            record.id, is_new = twin, False
+        self.reviews += is_new
+        self.scales.add(part, is_new=is_new)
+        self._parts.add(part, record.id)
 
-    def _id_from_text(self, record: ReviewRecord) -> str:
+    def _first_record(self, review_id: str) -> ReviewRecord:
+        return next(self._parts.items(review_id)).record
+
+    def _id_from_text(self, record: ReviewRecord, file: int) -> str:
         """The same file gives the same ids. Two writers of "Great hotel" stay two reviews."""
         digest = hashlib.sha256(record.text.encode()).hexdigest()[:12]
-        same = hash((digest, *(name_key(reading.annotator) for reading in record.readings or ())))
+        same = hash((file, digest, *(name_key(reading.annotator) for reading in record.readings or ())))
         while True:
-            self._repeats[same] += 1
-            review_id = digest if self._repeats[same] == 1 else f"{digest}-{self._repeats[same]}"
-            if review_id not in self._positions or record.writer_rating is None:
+            self._repeats[same] = repeat = self._repeats.get(same, 0) + 1
+            review_id = digest if repeat == 1 else f"{digest}-{repeat}"
+            if record.writer_rating is None or review_id not in self._parts:
                 return review_id
-            if self._shelf.get(self._positions[review_id][0]).record.writer_rating in (None, record.writer_rating):
+            if self._first_record(review_id).writer_rating in (None, record.writer_rating):
                 return review_id
 
-    def _look_for_twin(self, part: Placed) -> None:
+    def _twin_to_join(self, part: Placed) -> str | None:
         place, record = part
         first = self._first_with_text.setdefault(hash((record.text, record.writer_rating)), record.id)
         if first != record.id and self._context.options.merge_duplicates:
             self._merged_into[record.id] = first
-            record.id = first
-        elif first != record.id:
+            return first
+        if first != record.id:
             self._context.findings.notice(SAME_TEXT, place)
+        return None
 
 
 def _with_formats(files: list[Source], context: Context) -> tuple[list[Source], list[str]]:

@@ -3,7 +3,6 @@
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import IO
@@ -74,7 +73,7 @@ class Package:
         if not (self.split or self.format.one_reading_per_person or isinstance(write, Folder)):
             write(replace(self.corpus, records=lambda: records), output, self.findings)
             return
-        with closing(Spool(ReviewRecord)) as spool:
+        with Spool(ReviewRecord) as spool:
             for record in records:
                 self._sort(record, spool)
             files = self._files(spool)
@@ -97,9 +96,9 @@ class Package:
         if self.format.one_reading_per_person and record.readings:
             self.contents.add_labels(record)
             for reading in record.readings:
-                spool.add(msgspec.structs.replace(record, readings=[reading]), part, reading.annotator)
+                spool.add(msgspec.structs.replace(record, readings=[reading]), (part, reading.annotator))
         else:
-            spool.add(record, part, None)
+            spool.add(record, (part, None))
 
     def _files(self, spool: Spool[ReviewRecord]) -> Iterator[tuple[str, Corpus]]:
         """Each with its path in a zip, less the ending."""
@@ -114,7 +113,7 @@ class Package:
         )
         for part in self.split.parts if self.split else [None]:
             for annotator, stem in (stems or {None: "" if part else "reviews"}).items():
-                records = partial(spool.items, part, annotator)
+                records = partial(spool.items, (part, annotator))
                 yield "/".join(filter(None, [part, stem])), replace(whole, records=records, annotator=annotator)
 
     def _write_member(self, archive: zipfile.ZipFile, path: str, corpus: Corpus) -> None:

@@ -9,13 +9,15 @@ from annotation.records import Opinion
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 # A parser would turn a bare carriage return into a line feed, and white space in an attribute into spaces.
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;", "\n": "&#10;", "\t": "&#9;"}
-_NEEDS_ESCAPE = re.compile(f"[{''.join(_ESCAPES)}]")
+_ESCAPES = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;", "\n": "&#10;", "\t": "&#9;"}
+)
+_NEEDS_ESCAPE = re.compile(f"[{''.join(map(chr, _ESCAPES))}]")
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def escape(text: str) -> str:
-    return _NEEDS_ESCAPE.sub(lambda match: _ESCAPES[match[0]], text)
+    return text.translate(_ESCAPES) if _NEEDS_ESCAPE.search(text) else text
 
 
 def attributes(values: Mapping[str, object]) -> str:

@@ -5,10 +5,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import msgspec
-from django.db.models import Count, Exists, F, FilteredRelation, FloatField, OuterRef, Q, QuerySet, TextField
-from django.db.models.expressions import Combinable
+from django.db.models import (
+    Count,
+    Exists,
+    Expression,
+    F,
+    FilteredRelation,
+    FloatField,
+    OuterRef,
+    Q,
+    QuerySet,
+    TextField,
+)
 from django.db.models.functions import Abs, Cast
 
+from annotation import database
 from annotation.models import Exposure, Gold, Project, Reading, Review, User
 from annotation.models.imports import IsShown
 from annotation.models.readings import FOR_THE_LEAD
@@ -48,7 +59,7 @@ def find_reviews(project: Project, chosen: ReviewFilter) -> QuerySet[Review]:
         reviews = reviews.alias(json=Cast("meta", TextField())).filter(
             Q(*[("json__contains", f) for f in forms], _connector=Q.OR)
         )
-    ratings: list[Combinable] = []
+    ratings: list[Expression] = []
     for place, name in enumerate(chosen.raters):
         if name == WRITER:
             reviews = reviews.filter(writer_rating__isnull=False)
@@ -101,6 +112,7 @@ def count_readers(reviews: Iterable[Review]) -> Counter[int]:
 
 def record_exposure(user: User, reviews: Iterable[Review]) -> None:
     """Call it whenever a page shows someone the ratings or readings of these reviews."""
-    unseen = {review.id for review in reviews}
-    unseen -= set(user.exposures.filter(review__in=unseen).values_list("review", flat=True))
-    Exposure.objects.bulk_create([Exposure(user=user, review_id=pk) for pk in unseen], ignore_conflicts=True)
+    ids = list(reviews.values_list("id", flat=True)) if isinstance(reviews, QuerySet) else [r.id for r in reviews]
+    for batch in database.batches(ids):
+        if unseen := set(batch) - set(user.exposures.filter(review__in=batch).values_list("review", flat=True)):
+            database.insert_missing(Exposure, ["user_id", "review_id"], ((user.id, pk) for pk in sorted(unseen)))

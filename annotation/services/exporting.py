@@ -1,9 +1,7 @@
 """Exporting a project from one moment of the database, or from a snapshot."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
 from typing import IO
 
 from django.utils.crypto import salted_hmac
@@ -22,8 +20,6 @@ from annotation.models import Project, Snapshot, User
 from annotation.names import EVERYONE, GOLD, name_key
 from annotation.records import ReviewRecord
 from annotation.services import accounts, audit, browsing, loading, snapshots
-
-_EXPOSURES_AT_ONCE = 900
 
 
 @dataclass(frozen=True)
@@ -50,11 +46,11 @@ def export_project(
     project: Project, output: IO[bytes], options: ExportOptions, viewer: User | None = None
 ) -> ExportResult:
     """`viewer` gets the file, so what they submit on its reviews from now on is assisted."""
-    with closing(Spool(str)) as revealed:
+    with Spool(str) as revealed:
         result = _go_through(project, options, viewer, output, revealed)
-        ids = revealed.items()
-        while viewer and (batch := list(islice(ids, _EXPOSURES_AT_ONCE))):
-            browsing.record_exposure(viewer, project.reviews.filter(external_id__in=batch).only("id", "project"))
+        if viewer:
+            for ids in database.batches(revealed.items()):
+                browsing.record_exposure(viewer, project.reviews.filter(external_id__in=ids))
     _record(project, options, result)
     return result
 

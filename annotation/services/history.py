@@ -15,7 +15,7 @@ def own_readings(project: Project, user: User) -> QuerySet[Reading]:
     """New replies first, then the latest. A round that a later one `replaced` is there only if it has a reply."""
     own = Reading.shown.filter(project=project, annotator=user).exclude(state=Reading.State.DRAFT)
     later = own.filter(review=OuterRef("review"), kind=OuterRef("kind"), round__gt=OuterRef("round"), counts=True)
-    shown = own.annotate(replaced=Q(counts=False) & Exists(later)).filter(Q(replaced=False) | Q(reply__gt=""))
+    shown = own.annotate(replaced=Q(counts=False) & Q(Exists(later))).filter(Q(replaced=False) | Q(reply__gt=""))
     return shown.prefetch_related("review").order_by("-reply_is_new", "-id")
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,8 +16,8 @@ from annotation.formats.findings import Findings
 from annotation.formats.intake import Intake
 from annotation.formats.label_mapping import USUAL_POLARITIES
 from annotation.formats.rating_scales import Range, check_readers_ratings, check_writers_rating
-from annotation.formats.shelf import Shelf
 from annotation.formats.sources import Placed
+from annotation.formats.spool import Spool
 from annotation.formats.wording import target_text
 from annotation.models import Project
 from annotation.models.projects import default_polarities
@@ -31,13 +32,17 @@ EXAMPLE_CHARACTERS = 400
 KEYS_LISTED = 200
 
 
+class Addition(NamedTuple):
+    joined: Placed
+    is_new: bool  # Otherwise the project has the review already, and it gains something.
+
+
 @dataclass
 class Checked:
     """The reviews that add something, and what the project needs in order to hold them."""
 
-    shelf: Shelf[Placed]
-    positions: list[int] = field(default_factory=list)
-    known: set[str] = field(default_factory=set)  # The ids of those that the project has already.
+    spool: Spool[Addition]
+    count: int = 0
     rates: bool = False
     marks: bool = False
     # In the order of the files, without repeats.
@@ -71,22 +76,23 @@ class Checker:
                 {short: name for short, name in USUAL_POLARITIES.items() if name in project.polarities}
             )
 
-    def check(self, shelf: Shelf[Placed], report: Callable[[float], None]) -> Checked:
+    def check(self, spool: Spool[Addition], report: Callable[[float], None]) -> Checked:
         """Faulty rows are left out, and listed in the findings."""
-        ids, findings = self._intake.ids, self._findings
+        ids, total, findings = self._intake.ids(), self._intake.reviews, self._findings
         if self._options.sample is not None:
-            ids, findings = self._sample(ids, self._options.sample, report), Findings()
-        checked = Checked(shelf)
-        for entry, additions in self._entries(ids, findings, report):
+            sample = self._sample(self._options.sample, report)
+            ids, total, findings = iter(sample), len(sample), Findings()
+        checked = Checked(spool)
+        for entry, additions in self._entries(ids, total, findings, report):
             self._count(entry, additions, checked)
         return checked
 
-    def _sample(self, ids: list[str], size: int, report: Callable[[float], None]) -> list[str]:
+    def _sample(self, size: int, report: Callable[[float], None]) -> list[str]:
         options, summary = self._options, self._summary
         if size < 1:
             raise InvalidInputError("A sample has at least one review.")
         strata = {}
-        for entry, _ in self._entries(ids, self._findings, report):
+        for entry, _ in self._entries(self._intake.ids(), self._intake.reviews, self._findings, report):
             strata[entry.record.id] = sampling.stratum_of(entry.record, options.stratify_by)
             self._note_keys(entry.record)
         if options.stratify_by and strata and not any(strata.values()):
@@ -100,10 +106,10 @@ class Checker:
             summary.strata = dict(sorted(Counter(strata[name] for name in chosen).most_common(KEYS_LISTED)))
         if size > len(strata):
             self._findings.notice(f"The files have fewer than the {size:,} reviews asked for, so all were taken")
-        return [review_id for review_id in ids if review_id in chosen]
+        return [review_id for review_id in strata if review_id in chosen]
 
     def _entries(
-        self, ids: list[str], findings: Findings, report: Callable[[float], None]
+        self, ids: Iterator[str], total: int, findings: Findings, report: Callable[[float], None]
     ) -> Iterator[tuple[Entry, Additions]]:
         done = 0
         for batch in batches(ids):
@@ -111,7 +117,7 @@ class Checker:
             for review_id in batch:
                 if sound := self._without_faulty_rows(review_id, stored.get(review_id), findings):
                     yield sound
-            report((done := done + len(batch)) / len(ids))
+            report((done := done + len(batch)) / total)
 
     def _without_faulty_rows(
         self, review_id: str, stored: Stored | None, findings: Findings
@@ -201,9 +207,8 @@ class Checker:
         if len(summary.examples) < EXAMPLES:
             summary.examples.append(_example(joined.record))
         if additions:
-            checked.positions.append(checked.shelf.put(joined))
-            if not additions.is_new:
-                checked.known.add(record.id)
+            checked.spool.add(Addition(joined, additions.is_new))
+            checked.count += 1
 
     def _note_keys(self, record: ReviewRecord) -> None:
         keys = self._summary.meta_keys

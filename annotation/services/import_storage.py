@@ -14,6 +14,7 @@ from annotation.formats.entries import AnswerKey, Entry, join_answers
 from annotation.formats.findings import Findings
 from annotation.models import Amendment, Gold, Import, PastReading, Project, Reading, Review
 from annotation.names import GOLD
+from annotation.prepared import update
 from annotation.records import Answer, ReadingRecord, ReviewRecord, counting_readings
 from annotation.services import slots
 from annotation.services.assignment import usual_slots
@@ -43,7 +44,9 @@ class Additions:
 
 def find_stored(project: Project, review_ids: Sequence[str]) -> dict[str, Stored]:
     stored = {review.id: Stored(review) for review in project.reviews.filter(external_id__in=review_ids)}
-    for reading in Reading.shown.filter(review__in=stored).select_related("annotator"):
+    if not stored:
+        return {}
+    for reading in Reading.shown.filter(review__in=stored).prefetch_related("annotator"):
         stored[reading.review_id].answers[reading.annotator.name_key, reading.kind, reading.round] = reading
     for gold in Gold.objects.filter(review__in=stored):
         stored[gold.review_id].answers[None] = gold
@@ -78,11 +81,16 @@ def compare(
 
 
 def store(
-    project: Project, log: Import, entries: Sequence[Entry], known: set[str], people: dict[str, int], codebook: Codebook
+    project: Project,
+    log: Import,
+    entries: Sequence[Entry],
+    known: list[str],
+    people: dict[str, int],
+    codebook: Codebook,
 ) -> None:
     """One batch, with the project locked. The `known` reviews are compared again, as people may have worked on them."""
     findings = Findings()
-    stored = find_stored(project, [entry.record.id for entry in entries if entry.record.id in known])
+    stored = find_stored(project, known)
     plans = {}
     for entry in entries:
         found = stored.get(entry.record.id)
@@ -98,7 +106,8 @@ def store(
     )
     review_ids |= {name: found.review.id for name, found in stored.items()}
     amended = ((stored[name].review, _amend(stored[name].review, plans[name], codebook)) for name in stored)
-    Amendment.objects.bulk_create(Amendment(made_by=log, review=review, before=was) for review, was in amended if was)
+    rows = [{"made_by_id": log.id, "review_id": review.id, "before": was} for review, was in amended if was]
+    insert_rows(Amendment, rows)
 
     readings, gold = [], []
     for name, additions in plans.items():
@@ -203,7 +212,7 @@ def _amend(review: Review, additions: Additions, codebook: Codebook) -> dict[str
         row.rating = None if whole.rating is None else int(whole.rating)
         if whole.opinions is not None:
             row.opinions = [*(row.opinions or ()), *(codebook.pack(whole.opinions[count or 0 :]) or ())]
-        row.save(update_fields=["version", "rating", "opinions"])
+        update(row, ["version", "rating", "opinions"])
     for row in additions.replaced:
         if isinstance(row, Gold):
             before["consensus"] = {"rating": row.rating, "opinions": row.opinions, "basis": row.basis}

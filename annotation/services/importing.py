@@ -1,7 +1,6 @@
 """Importing files into a project: all of them, or nothing."""
 
 import re
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -17,8 +16,8 @@ from annotation.errors import BadFileError, ConflictError, Fault
 from annotation.formats import entries, intake
 from annotation.formats.entries import Entry
 from annotation.formats.findings import Findings
-from annotation.formats.shelf import Shelf
-from annotation.formats.sources import Placed, Source
+from annotation.formats.sources import Source
+from annotation.formats.spool import Spool
 from annotation.languages import clean_language, language_other_than_english
 from annotation.models import Import, Project
 from annotation.models.projects import default_polarities
@@ -28,7 +27,7 @@ from annotation.scales import Scale
 from annotation.services import accounts, assignment, import_undo, jobs, projects
 from annotation.services.categories import add_categories
 from annotation.services.codebook import Codebook
-from annotation.services.import_checking import Checked, Checker
+from annotation.services.import_checking import Addition, Checked, Checker
 from annotation.services.import_options import ImportOptions as ImportOptions
 from annotation.services.import_options import ImportSummary as ImportSummary
 from annotation.services.import_storage import store
@@ -62,10 +61,10 @@ def import_files(
     slug = projects.slug_of(name)
     summary = summary or ImportSummary(slug)
     findings = Findings()
-    with nullcontext() if options.dry_run else import_undo.sole_writer(slug), tempfile.TemporaryFile() as file:
+    with nullcontext() if options.dry_run else import_undo.sole_writer(slug), Spool(Addition) as spool:
         project = projects.find_project(slug)
         try:
-            checked, scale = _check(project, sources, options, Shelf(file, Placed), summary, findings, report)
+            checked, scale = _check(project, sources, options, spool, summary, findings, report)
             with transaction.atomic():
                 project, effects = _prepare(project, slug, name, checked, scale, options, summary.language, findings)
                 if not options.dry_run:
@@ -87,7 +86,7 @@ def _check(
     project: Project | None,
     sources: Sequence[Source],
     options: ImportOptions,
-    shelf: Shelf[Placed],
+    spool: Spool[Addition],
     summary: ImportSummary,
     findings: Findings,
     report: Report,
@@ -105,7 +104,7 @@ def _check(
             options, summary.language = replace(options, language=found), found
             findings.notice(f"The reviews were taken to be in the language {found} (--language on the command line)")
         checker = Checker(project, taken, options, summary, findings)
-        checked = checker.check(shelf, step(0.35, 0.7, gettext("Checking the reviews")))
+        checked = checker.check(spool, step(0.35, 0.7, gettext("Checking the reviews")))
     summary.scale = str(checker.scale) if checked.rates else ""
     findings.faults.sort(key=_in_file_order)
     if not summary.reviews + summary.known_reviews:
@@ -213,19 +212,20 @@ def _write(project: Project, log: Import, checked: Checked, summary: ImportSumma
     writing = Import.objects.filter(id=log.id, state=Import.State.WRITING)
     done = 0
 
-    def write_batch(positions: Sequence[int]) -> None:
+    def write_batch(additions: Sequence[Addition]) -> None:
         nonlocal done
-        batch = [Entry.of(joined) for joined in checked.shelf.get_all(positions)]
+        batch = [Entry.of(joined) for joined, _ in additions]
+        known = [joined.record.id for joined, is_new in additions if not is_new]
         with transaction.atomic():
             locked = _lock_unchanged(project)
             if not writing.exists():
                 raise StoppedError
-            store(locked, log, batch, checked.known, people, codebook)
-        report(0.7 + 0.3 * (done := done + len(positions)) / len(checked.positions), gettext("Saving"))
+            store(locked, log, batch, known, people, codebook)
+        report(0.7 + 0.3 * (done := done + len(batch)) / checked.count, gettext("Saving"))
 
     try:
         people, codebook = accounts.ids_by_name_key(), Codebook(project)
-        database.in_turns(checked.positions, write_batch)
+        database.in_turns(checked.spool.items(), write_batch)
         with transaction.atomic():
             locked = _lock_unchanged(project)
             if not writing.update(

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from annotation.errors import ConflictError, InvalidInputError
 from annotation.models import Exposure, Guidelines, PastReading, Project, Reading, User
-from annotation.prepared import prepared, update
+from annotation.prepared import insert, prepared, update
 from annotation.services import slots
 from annotation.services.answers import Change, check_labels, check_rating, placed_opinions
 from annotation.services.codebook import Codebook
@@ -84,7 +84,7 @@ def keep_history(reading: Reading, replaced_by: User | None) -> None:
     """Call before a reading changes. Drafts are saved every few seconds, and leave no history."""
     if reading.state != Reading.State.DRAFT:
         kept = {name: getattr(reading, name) for name in ("version", "state", "note", *_RESTORED)}
-        PastReading.objects.create(reading=reading, replaced_by=replaced_by, **kept)
+        insert(PastReading(reading=reading, replaced_by=replaced_by, **kept))
 
 
 @transaction.atomic
