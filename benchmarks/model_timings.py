@@ -1,68 +1,43 @@
-"""Times the models' commands, pages and API calls on a synthetic study. Loopback only.
+"""Times the models' commands, pages and API calls on a synthetic study. Loopback only."""
 
-python -m benchmarks.model_timings [--reviews 100 1000] [--annotators 3]
-"""
-
-import tempfile
-from pathlib import Path
-
-import requests
-
-from benchmarks.corpus import write_study
-from benchmarks.timings import READING, median_ms, print_columns, seconds
-from tests.support.installation import Installation
+from benchmarks.grid import Shape, duration, median_seconds, print_grid, seconds, time_and_memory
+from benchmarks.peers.client import Client
+from benchmarks.timings import API, PATIENCE_SECONDS, READERS, clients_of, time_turns
 from tests.support.tools import eventually
 
-PAGES = ["", "tables/ratings/", "tables/opinions/", "errors/?model=crf", "versions/"]
+PAGES = ["", "tables/ratings/", "errors/?model=crf", "disputed/?model=nb", "versions/", "suggestions/", "settings/"]
 REVIEW = {"text": "The room was lovely and quiet. The staff was very rude. We found the breakfast cold."}
 
 
-def measure(reviews: int, annotators: int) -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as folder:
-        installation = Installation(Path(folder))
-        bare, whole = write_study(Path(folder), reviews, annotators)
+def measure(shape: Shape):
+    with shape.installation() as installation:
         # In a language without a tagger, as in a base install.
-        installation.run("import_data", "study", whole, "--readers", 20, "--language", "nl")
+        whole = shape.write_study(installation.home)[1]
+        installation.run("import_data", "study", whole, "--readers", READERS, "--language", "nl")
+        (folder := installation.home / "new").mkdir()
         commands = {
             "train, five models": ["train", "study"],
-            "predict, as many reviews": ["predict", "study", bare],
+            "evaluate, nb": ["evaluate", "study", "--model", "nb"],
             "evaluate, lexicon": ["evaluate", "study", "--model", "lexicon"],
+            "predict 1,000 short reviews": ["predict", "study", Shape(1000).write_study(folder)[0]],
         }
-        results = {name: f"{seconds(installation.run, *arguments):.1f} s" for name, arguments in commands.items()}
-        lead, annotator = installation.client("study", "lea", "lead"), installation.client("study", "ann")
+        for name, arguments in commands.items():
+            yield name, time_and_memory(installation, *arguments)
         with installation.serving("--demo") as server:
-            return results | time_served(server, lead, annotator)
+            yield from time_served(*clients_of(installation, server, ["lead", "alone"]))
 
 
-def time_served(server, lead, annotator):
-    def wait_for(job):
-        eventually(lambda: lead.get(server.api("study", f"jobs/{job}/")).json()["state"] == "idle", 3600)
-
-    def turn():
-        asked = seconds(annotator.post, server.api("study", "next/"))
-        key = annotator.post(server.api("study", "next/")).json()["key"]
-        return asked, seconds(annotator.put, server.api("study", f"reviews/{key}/reading/"), json=READING)
-
-    lead.post(server.api("study", "models/tables/"))
-    results = {"Worker, all the tables": f"{seconds(wait_for, 'tables'):.0f} s"}
-    lead.patch(server.api("study", ""), json={"suggests": True})
-    wait_for("train")
-    wait_for("suggest")
-    body = {"reviews": [REVIEW]}
-    predictions = [seconds(lead.post, server.api("study", "models/predict/"), json=body) for _ in range(15)]
-    results |= {"API, first prediction": median_ms(predictions[:1]), "API, prediction": median_ms(predictions[1:])}
-    lead.post(server.api("study", "models/training/"))
-    asked, saved = zip(*(turn() for _ in range(60)), strict=True)
-    results["API, next with suggestions, during training"] = median_ms(asked)
-    results["API, save, during training"] = median_ms(saved)
-    lead.delete(server.api("study", "models/training/"))
-    browser = requests.Session()
-    browser.get(server.links["Admin"])
-    for path in PAGES:
-        address = f"{server.address}/projects/study/models/{path}"
-        results[f"Page, models/{path}"] = median_ms([seconds(browser.get, address) for _ in range(9)])
-    return results
+def time_served(people: dict[str, Client], browser: Client):
+    lead = people["lead"]
+    lead.patch(API, {"suggests": True})
+    prediction = lead.post, API + "models/predict/", {"reviews": [REVIEW]}
+    eventually(lambda: lead.get(API + "jobs/suggest/").json()["state"] == "idle", PATIENCE_SECONDS)
+    yield "First prediction by API", duration(seconds(*prediction))
+    yield "Prediction by API", duration(median_seconds(*prediction))
+    slowest = max(median_seconds(browser.get, f"/projects/study/models/{path}") for path in PAGES)
+    yield "Slowest page", duration(slowest)
+    yield from ((f"{name}, with suggestions", figure) for name, figure in time_turns(people["alone"]))
 
 
 if __name__ == "__main__":
-    print_columns(__doc__, measure, [100, 1000])
+    print_grid(__doc__, measure, ["100", "1000"])

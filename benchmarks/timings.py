@@ -1,160 +1,162 @@
-"""Times what people wait for, through the commands, the API and the pages of `readerly serve`. Loopback only.
+"""Times the pages and API calls of `readerly serve` as shipped, and an annotator while it is busy. Loopback only."""
 
-python -m benchmarks.timings [--reviews 100 10000] [--annotators 3]
-"""
-
-import argparse
-import shutil
 import statistics
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from functools import partial
 
-import requests
-from playwright.sync_api import sync_playwright
-from tabulate import tabulate
-
-from benchmarks.corpus import write_study
-from tests.support.installation import Installation
-from tests.support.pages import CHROMIUM_FLAGS, Desk
+from benchmarks.grid import Shape, duration, median_seconds, print_grid, seconds, start_command, time_and_memory
+from benchmarks.peers.client import Client
+from benchmarks.peers.study import NEWCOMERS, reading_of
 from tests.support.tools import eventually
 
+API = "/api/v1/projects/study/"
+SITE_PAGES = ["/", "/accounts/", "/audit/", "/status/", "/tokens/", "/api/", "/new-project/", "/open-archive/"]
 PAGES = [
-    *("", "agreement/ratings/", "agreement/opinions/", "figure/?figure=funnel%7Ccategory", "report/report.html"),
-    *("gold/", "gold/next/", "progress/", "reviews/", "reviews/?search=never+clean+pool"),
-    *("reviews/?rater=a0&rater=a1", "annotate/", "settings/", "export/"),
+    *("", "annotate/", "my-readings/", "progress/", "notes/", "people/", "import/", "export/"),
+    *("export/contents/?format=jsonl", "reviews/", "reviews/1/", "reviews/1/sentences/", "readings/1/"),
+    *("reviews/?search=shower", "reviews/?status=unread", "reviews/?status=shared", "reviews/?reader=a1"),
+    *("reviews/?meta=site=a", "reviews/?rater=a0&rater=a1", "agreement/ratings/", "agreement/opinions/"),
+    *(
+        "agreement/annotators/",
+        "agreement/writer/",
+        "agreement/slices/",
+        "figure/?figure=funnel%7Ccategory",
+        "report/",
+        "report/report.html",
+        "gold/",
+    ),
+    *("gold/next/", "gold/50/", "settings/", "settings/assignment/", "settings/categories/", "settings/guidelines/"),
+    *("settings/audit/", "settings/delete/", "models/"),
 ]
-READING = {"version": 0, "state": "submitted", "rating": 7, "opinions": [{"target": [0, 2], "category": "room"}] * 2}
+CALLS = [
+    *("", "categories/", "guidelines/", "members/", "jobs/", "imports/", "snapshots/", "audit/", "progress/"),
+    *("reviews/", "reviews/1/", "readings/", "readings/1/", "my-readings/", "agreement/", "gold/", "gold/queue/"),
+]
+TURNS = 60
 LOAD_SECONDS = 8
-
-# From the key press to the frame that shows the next review.
-_SUBMIT_TO_NEXT = """() => new Promise((resolve) => {
-  const started = performance.now();
-  const drawn = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
-  new MutationObserver(drawn).observe(document.getElementById("text"), {childList: true});
-  document.getElementById("text").dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true}));
-})"""
+READERS = 30  # Leaves work for everyone, even in a small study.
+PATIENCE_SECONDS = 3600
 
 
-def seconds(act, *arguments, **options) -> float:
+def measure(shape: Shape):
+    with shape.installation() as installation:
+        _, whole = shape.write_study(installation.home)
+        yield "import_data", time_and_memory(installation, "import_data", "study", whole, "--readers", READERS)
+        names = ["lead", "alone", "exporting", "importing", "training", *NEWCOMERS]
+        with installation.serving("--demo") as server:
+            people, browser = clients_of(installation, server, names)
+            lead = people["lead"]
+            lead.delete(API + "models/training/")  # Annotating sets it off again.
+            yield "Worker: first report and search index", duration(seconds(wait_for_workers, lead))
+            for path in [*SITE_PAGES, *(f"/projects/study/{path}" for path in PAGES)]:
+                name = path.removeprefix("/projects/study/") or "dashboard"
+                yield f"Page {name}", duration(median_seconds(browser.get, path))
+            for path in CALLS:
+                yield f"GET {path or 'the project'}", duration(median_seconds(lead.get, API + path))
+            yield from time_turns(people["alone"])
+            yield from time_crowd(people)
+            yield from time_beside_other_work(installation, people)
+            yield from time_changes(lead)
+        yield "export_data, jsonl", time_and_memory(installation, "export_data", "study", "--format", "jsonl")
+
+
+def clients_of(installation, server, names: list[str]) -> tuple[dict[str, Client], Client]:
+    """One with a lead's token for each name, and one that is signed in as the admin."""
+    port = int(server.address.rpartition(":")[2])
+    sessions = installation.clients("study", names, "lead")
+    browser = Client(port)
+    browser.get(server.links["Admin"].removeprefix(server.address))
+    return {
+        name: Client(port, {"Authorization": one.headers["Authorization"]}) for name, one in sessions.items()
+    }, browser
+
+
+def wait_for_workers(lead: Client) -> None:
+    def is_idle(kind):
+        return lead.get(f"{API}jobs/{kind}/").json()["state"] == "idle"
+
+    time.sleep(1.1)  # The scheduler looks for reviews to index once a second.
+    eventually(lambda: is_idle("agreement") and is_idle("index"), PATIENCE_SECONDS)
+
+
+def turn(client: Client) -> tuple[float, float] | None:
+    """The seconds of asking and of saving. None when there is no work left."""
     started = time.perf_counter()
-    result = act(*arguments, **options)
-    if isinstance(result, requests.Response):
-        result.raise_for_status()
-    return time.perf_counter() - started
+    answer = client.post(API + "next/")
+    asked = time.perf_counter() - started
+    if answer.status == 204:
+        return None
+    given = answer.json()
+    reading = reading_of(given["text"]) | {"version": 0, "state": "submitted"}
+    return asked, seconds(client.put, f"{API}reviews/{given['key']}/reading/", reading)
 
 
-def median_ms(samples) -> str:
-    return f"{statistics.median(samples) * 1000:.1f} ms"
+def time_turns(client: Client):
+    asked, saved = zip(*(turn(client) for _ in range(TURNS)), strict=True)
+    yield "Next review", duration(statistics.median(asked))
+    yield "Save", duration(statistics.median(saved))
 
 
-def time_commands(installation, bare, whole):
-    installation.run("migrate")
-    commands = {
-        "import_data, CSV of reviews": ["import_data", "bare", bare],
-        "import_data, JSON Lines with readings": ["import_data", "study", whole],
-        **{
-            f"export_data, {name}": ["export_data", "study", "--format", name, "--output", "export"]
-            for name in ("jsonl", "ratings-csv", "opinions-csv", "xml", "semeval")
-        },
-        "agreement, with intervals": ["agreement", "study", "--json"],
-        "freeze": ["freeze", "study", "timed"],
-    }
-    return {name: f"{seconds(installation.run, *arguments):.2f} s" for name, arguments in commands.items()}
-
-
-def time_api(server, clients):
-    def one_review(client):
-        started = time.perf_counter()
-        given = client.post(server.api("study", "next/"))
-        asked = time.perf_counter() - started
-        if given.status_code == 204:
-            return None
-        return asked, seconds(client.put, server.api("study", f"reviews/{given.json()['key']}/reading/"), json=READING)
-
-    alone = [one_review(clients[0]) for _ in range(60)]
+def time_crowd(people):
     started = time.perf_counter()
 
-    def work(client):
+    def work(name):
         done = 0
-        while time.perf_counter() - started < LOAD_SECONDS and one_review(client):
+        while time.perf_counter() - started < LOAD_SECONDS and turn(people[name]):
             done += 1
         return done
 
-    with ThreadPoolExecutor(len(clients)) as pool:
-        done = sum(pool.map(work, clients))
-    return {
-        "API, next review": median_ms([pair[0] for pair in alone]),
-        "API, save a reading": median_ms([pair[1] for pair in alone]),
-        "API, 16 annotators without pauses": f"{done / (time.perf_counter() - started):.0f} reviews/s",
-    }
+    with ThreadPoolExecutor(len(NEWCOMERS)) as pool:
+        done = sum(pool.map(work, NEWCOMERS))
+    yield "16 annotators, reviews a second", f"{done / (time.perf_counter() - started):.0f}"
 
 
-def time_pages(server):
-    browser = requests.Session()
-    browser.get(server.links["Admin"])
-    base = f"{server.address}/projects/study/"
-    results = {
-        f"Page, {path or 'dashboard'}": median_ms([seconds(browser.get, base + path) for _ in range(9)])
-        for path in PAGES
-    }
-    return results | {"Page, download JSON Lines": f"{seconds(browser.get, base + 'export/?format=jsonl'):.2f} s"}
-
-
-def time_browser(server):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS).new_page()
-        page.goto(server.links["Admin"])
-        page.add_init_script(
-            "new MutationObserver(() => document.querySelector('#text p') && (window.shown ??= performance.now()))"
-            ".observe(document, {childList: true, subtree: true})"
+def saves_while(is_running, client: Client) -> str:
+    """One draft is saved 20 times a second."""
+    address, waits = f"{API}reviews/{client.post(API + 'next/').json()['key']}/reading/", []
+    while is_running() or not waits:
+        waits.append(
+            seconds(client.put, address, {"state": "draft", "version": len(waits), "rating": len(waits) % 2 + 1})
         )
-        page.goto(f"{server.address}/projects/study/annotate/")
-        desk = Desk(page)
-        interactive = page.evaluate("window.shown")
-        script = page.evaluate(
-            "performance.getEntriesByType('resource').filter((r) => r.name.endsWith('.js'))"
-            ".reduce((sum, r) => sum + r.decodedBodySize, 0)"
+        time.sleep(0.05)
+    return f"{duration(statistics.median(waits))} / {duration(max(waits))}"
+
+
+def time_beside_other_work(installation, people):
+    lead = people["lead"]
+    lead.post(API + "models/training/")
+    eventually(lambda: lead.get(API + "jobs/train/").json()["state"] == "working")
+    until = time.monotonic() + 5
+    yield "Save during training, median / longest", saves_while(lambda: time.monotonic() < until, people["training"])
+
+    with ThreadPoolExecutor(1) as pool:
+        download = pool.submit(seconds, lead.get, API + "export/", format="jsonl")
+        yield "Save during a download, median / longest", saves_while(lambda: not download.done(), people["exporting"])
+        yield "That download, JSON Lines", duration(download.result())
+
+    (folder := installation.home / "more").mkdir()
+    with start_command(installation, "import_data", "more", Shape(10_000).write_study(folder)[1]) as process:
+        yield (
+            "Save during an import, median / longest",
+            saves_while(lambda: process.poll() is None, people["importing"]),
         )
-        turns = []
-        for _ in range(9):
-            desk.press("7", "Enter")  # The second Enter confirms that there are no opinions.
-            turns.append(page.evaluate(_SUBMIT_TO_NEXT) / 1000)
-            desk.saved()
-            page.wait_for_timeout(200)
-    return {
-        "Browser, first review on screen": f"{interactive:.0f} ms",
-        "Browser, submit to next review": median_ms(turns),
-        "Browser, script on the page": f"{script / 1000:.0f} kB",
+        assert process.wait() == 0, process.stderr.read()
+
+
+def time_changes(lead: Client):
+    """Once each, since a repeat would have nothing to do."""
+    changes = {
+        "Decide gold": partial(lead.put, API + "gold/50/", {"version": 0, "rating": 5, "opinions": []}),
+        "Add a category": partial(lead.post, API + "categories/", {"name": "new"}),
+        "Change the guidelines": partial(lead.post, API + "guidelines/", {"text": "Read twice."}),
+        "Send a person's readings back": partial(lead.post, API + "reviews/send-back/?reader=alone"),
+        "Rename the project": partial(lead.patch, API, {"name": "Renamed"}),
+        "Change the readers per review": partial(lead.patch, API, {"readers_per_review": READERS + 1}),
     }
-
-
-def measure(reviews: int, annotators: int) -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as folder:
-        installation = Installation(Path(folder))
-        bare, whole = write_study(Path(folder), reviews, annotators)
-        results = time_commands(installation, bare, whole)
-        installation.run("import_data", "study", whole, "--readers", 20)  # Leaves work for every timing.
-        clients = [installation.client("study", f"timed{number}", "lead") for number in range(16)]
-        started = time.perf_counter()
-        with installation.serving():
-            results["serve, start to first page"] = f"{time.perf_counter() - started:.1f} s"
-        with installation.serving("--demo") as server:
-            eventually(lambda: clients[0].get(server.api("study", "agreement/")).json().get("stale") is False, 900)
-            results |= time_pages(server) | time_browser(server) | time_api(server, clients)
-    return results
-
-
-def print_columns(description: str, measure, usual_sizes: list[int]) -> None:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--reviews", type=int, nargs="+", default=usual_sizes)
-    parser.add_argument("--annotators", type=int, default=3)
-    options = parser.parse_args()
-    columns = [measure(reviews, options.annotators) for reviews in options.reviews]
-    rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    print(tabulate(rows, ["", *(f"{reviews:,} reviews" for reviews in options.reviews)], "github"))
+    for name, change in changes.items():
+        yield name, duration(seconds(change))
 
 
 if __name__ == "__main__":
-    print_columns(__doc__, measure, [100, 10_000])
+    print_grid(__doc__, measure, ["100", "10000", "10000,postgresql"])

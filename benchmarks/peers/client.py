@@ -31,6 +31,12 @@ class Client:
     def put(self, path: str, body) -> urllib3.BaseHTTPResponse:
         return self._call("PUT", path, json.dumps(body).encode(), "application/json")
 
+    def patch(self, path: str, body) -> urllib3.BaseHTTPResponse:
+        return self._call("PATCH", path, json.dumps(body).encode(), "application/json")
+
+    def delete(self, path: str) -> urllib3.BaseHTTPResponse:
+        return self._call("DELETE", path)
+
     def submit(self, path: str, fields: dict) -> urllib3.BaseHTTPResponse:
         """Posts a form. A file is a pair of its name and content."""
         return self._call("POST", path, *urllib3.encode_multipart_formdata(fields))
