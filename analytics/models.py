@@ -15,6 +15,7 @@ class StoredReport(models.Model):
     # The report without its long tables, which are rows of their own so that a page can take a few.
     summary = DocumentField()
     heat = DocumentField()  # One figure of every pair, for the heat maps.
+    progress = DocumentField(null=True)  # At that revision, since counting it grows with the study.
 
     def __str__(self) -> str:
         return f"agreement of {self.project}"

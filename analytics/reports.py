@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from analytics import effort
-from analytics.loading import load_ratings, rated_readings, review_numbers, study_records, used_readings
+from analytics.loading import load_ratings, rated_readings, review_numbers, used_readings
 from analytics.models import SnapshotReport
 from analytics.reporting.opinion_pairs import Aligned
 from analytics.reporting.opinions import opinions_in_full
@@ -17,9 +17,10 @@ from analytics.reporting.study import Report, Study
 from analytics.reporting.whole import agreement_report
 from analytics.saving import save_report
 from annotation import database
-from annotation.models import Gold, Project, Snapshot
+from annotation.models import Project, Snapshot
 from annotation.services import loading, snapshots
 from annotation.services.locks import lock_project
+from annotation.services.progress import project_progress
 
 
 def compute(project: Project, assisted: str = "exclude", frozen: Snapshot | None = None) -> Report:
@@ -54,9 +55,7 @@ def compute_part(project: Project, part: str, assisted: str = "exclude", frozen:
         with _one_moment(project) as project:
             marked = used_readings(project, assisted).filter(opinions__isnull=False)
             reviews = project.reviews.filter(Exists(marked.filter(review=OuterRef("id"))))
-            study = Study(
-                study_records(project, reviews, marked, Gold.objects.none()), loading.study_facts(project), assisted
-            )
+            study = Study(loading.load_records(project, marked, reviews), loading.study_facts(project), assisted)
     if part == "ratings":
         return {part: ratings_in_full(study.ratings(study.used), study.selected)}
     return {part: opinions_in_full(Aligned(study))}
@@ -65,7 +64,8 @@ def compute_part(project: Project, part: str, assisted: str = "exclude", frozen:
 def refresh(project: Project) -> None:
     with _one_moment(project) as project:
         study, numbers = _study(project, "exclude"), review_numbers(project.reviews.all())
-    save_report(project, agreement_report(study), study.selected, numbers)
+        progress = project_progress(project)
+    save_report(project, agreement_report(study), study.selected, numbers, progress)
 
 
 def report_on_snapshots(project: Project) -> None:
@@ -87,7 +87,7 @@ def _one_moment(project: Project) -> Iterator[Project]:
 
 
 def _study(project: Project, assisted: str) -> Study:
-    records = study_records(project, project.reviews.all(), loading.saved_readings(project), Gold.objects.all())
+    records = loading.load_records(project, loading.saved_readings(project))
     return Study(records, loading.study_facts(project), assisted)
 
 

@@ -20,11 +20,14 @@ from annotation.database import in_turns, insert_rows
 from annotation.models import Project
 from annotation.services import jobs
 from annotation.services.locks import lock_project
+from annotation.services.progress import Progress
 
 Part = type[ReportRow] | type[Selection]
 
 
-def save_report(project: Project, report: Report, selections: Mapping[str, Ints], review_numbers: Ints) -> None:
+def save_report(
+    project: Project, report: Report, selections: Mapping[str, Ints], review_numbers: Ints, progress: Progress
+) -> None:
     """`project` is as it was when the readings were loaded. `selections` hold positions in `review_numbers`."""
     generation = secrets.randbits(62)
     own = {"project_id": project.id, "generation": generation}
@@ -46,7 +49,12 @@ def save_report(project: Project, report: Report, selections: Mapping[str, Ints]
         overtaken = StoredReport.objects.filter(project=project, revision__gt=project.revision).exists()
         # An erasure meanwhile deletes what was written so far, and queues another report.
         if not overtaken and all(model.objects.filter(**own).count() == len(rows) for model, rows in parts.items()):
-            values |= {"revision": project.revision, "generation": generation, "computed_at": timezone.now()}
+            values |= {
+                "revision": project.revision,
+                "generation": generation,
+                "progress": progress,
+                "computed_at": timezone.now(),
+            }
             StoredReport.objects.update_or_create(project=project, defaults=values)
         shown = list(StoredReport.objects.filter(project=project).values_list("generation", flat=True))
     for model in parts:

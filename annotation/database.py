@@ -154,3 +154,17 @@ def insert_missing(model: type[models.Model], names: Sequence[str], rows: Iterab
     sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(names))})"
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.executemany(f"{sql} ON CONFLICT DO NOTHING", list(rows))
+
+
+def raw_rows(rows: models.QuerySet, *columns: str) -> list[Any]:
+    """As the driver gives them. The ORM's converters would cost more than the query."""
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.values_list(*columns).query.sql_with_params())
+        return list(cursor.fetchall())
+
+
+def refresh_statistics(*tables: type[models.Model]) -> None:
+    """After many rows were added. Until its own next look, PostgreSQL would plan for the tables as they were."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(table._meta.db_table for table in tables)}")

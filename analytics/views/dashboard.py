@@ -24,7 +24,7 @@ from annotation.models import Project
 from annotation.names import WRITER
 from annotation.services import accounts, categories, jobs
 from annotation.services.access import leads
-from annotation.services.progress import project_progress
+from annotation.services.progress import Progress, project_progress
 from annotation.views.guards import Visit, for_leads, for_members
 
 ROWS_PER_PAGE = 12
@@ -74,13 +74,20 @@ def _show(request: Visit, project: Project, page: pages.Page) -> HttpResponse:
         }
         if page is pages.OVERVIEW:
             context |= {
-                "progress": project_progress(project),
+                "progress": _progress(project, stored),
                 "needs_categories": categories.are_missing(project),
                 "has_members": project.memberships.exclude(user=request.user).exists(),
             }
     return render(
         request, "dashboard/report.html" if request.headers.get("HX-Request") else "dashboard/page.html", context
     )
+
+
+def _progress(project: Project, stored: StoredReport | None) -> Progress:
+    """As of the report, like the other figures. A report from before the first import must not ask for one."""
+    if stored and stored.progress and stored.progress["reviews"]:
+        return Progress(**stored.progress)
+    return project_progress(project)
 
 
 def _blocks(

@@ -19,7 +19,7 @@ from annotation.names import clean_name, clean_username, name_key
 from annotation.prepared import prepared
 from annotation.services import audit, slots
 from annotation.services.audit import Action
-from annotation.services.locks import lock_project
+from annotation.services.locks import announce_change, lock_project
 
 LINK_LIFETIME = timedelta(days=7)
 DEFAULT_ADDRESS = "http://127.0.0.1:8000"
@@ -42,15 +42,17 @@ def get_or_create_user(username: str) -> User:
 
 @transaction.atomic
 def set_role(project: Project, user: User, role: str) -> None:
-    _record_role(lock_project(project.id), user, role)
+    _record_role(project := lock_project(project.id), user, role)
     Membership.objects.update_or_create(project=project, user=user, defaults={"role": role})
+    _announce_team(project)
 
 
 @transaction.atomic
 def remove_member(project: Project, user: User) -> None:
     """Their readings stay. The review that they had open goes back to the queue."""
-    _record_role(lock_project(project.id), user, None)
+    _record_role(project := lock_project(project.id), user, None)
     project.memberships.filter(user=user).delete()
+    _announce_team(project)
     slots.release(project, project.readings.filter(annotator=user))
 
 
@@ -60,9 +62,13 @@ def set_active(user: User, active: bool) -> None:
     _set_flag(user, "is_active", active)
     if not active:
         user.links.all().delete()
-        with_leases = Project.objects.filter(readings__annotator=user, readings__lease_until__isnull=False)
-        for project in with_leases.order_by("id"):
-            slots.release(lock_project(project.id), project.readings.filter(annotator=user))
+    leased = user.readings.filter(lease_until__isnull=False)
+    theirs = Project.objects.filter(Q(id__in=leased.values("project")) | Q(id__in=user.memberships.values("project")))
+    for project_id in theirs.order_by("id").values_list("id", flat=True):
+        project = lock_project(project_id)
+        _announce_team(project)
+        if not active:
+            slots.release(project, project.readings.filter(annotator=user))
 
 
 @transaction.atomic
@@ -190,6 +196,12 @@ def site_address() -> str:
     """Where links that a command prints should point."""
     last = settings.LAST_ADDRESS_FILE
     return settings.PUBLIC_ADDRESS or (last.read_text() if last.exists() else DEFAULT_ADDRESS)
+
+
+def _announce_team(project: Project) -> None:
+    """Where everyone reads everything, who is in the team decides how much is left."""
+    if project.assignment == Project.Assignment.EVERYONE:
+        announce_change(project)
 
 
 def _record_role(project: Project, user: User, role: str | None) -> None:

@@ -19,7 +19,7 @@ from annotation.formats.findings import Findings
 from annotation.formats.sources import Source
 from annotation.formats.spool import Spool
 from annotation.languages import clean_language, language_other_than_english
-from annotation.models import Import, Project
+from annotation.models import Import, Project, Reading, Review
 from annotation.models.projects import default_polarities
 from annotation.names import name_key
 from annotation.presets import BLANK, OPINION_GUIDELINES, RATING_GUIDELINES
@@ -32,6 +32,8 @@ from annotation.services.import_options import ImportOptions as ImportOptions
 from annotation.services.import_options import ImportSummary as ImportSummary
 from annotation.services.import_storage import store
 from annotation.services.locks import announce_change, lock_project
+
+MANY_REVIEWS = 1000
 
 Report = Callable[[float, str], None]
 
@@ -226,6 +228,8 @@ def _write(project: Project, log: Import, checked: Checked, summary: ImportSumma
     try:
         people, codebook = accounts.ids_by_name_key(), Codebook(project)
         database.in_turns(checked.spool.items(), write_batch)
+        if checked.count >= MANY_REVIEWS:
+            database.refresh_statistics(Review, Reading)
         with transaction.atomic():
             locked = _lock_unchanged(project)
             if not writing.update(

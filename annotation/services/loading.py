@@ -1,18 +1,21 @@
 """A project as records, in constant memory. Exports, snapshots and reports all start here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import UTC
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
+from msgspec.json import Decoder
 
+from annotation.database import batches, raw_rows
 from annotation.formats.selection import meta_text
 from annotation.models import Gold, Project, Reading, Review, User
+from annotation.models.fields import ExactTextField
 from annotation.names import name_key
-from annotation.records import Answer, ReadingRecord, ReviewRecord, Section, StudyFacts, plain_number
+from annotation.records import Answer, ReadingRecord, ReviewRecord, Section, Span, StudyFacts, plain_number
 from annotation.scales import DEFAULT_SCALE
 from annotation.services.codebook import Codebook
 
-REVIEWS_AT_ONCE = 1000
 MOST_META_VALUES = 50
 
 
@@ -53,14 +56,16 @@ def load_records(
 ) -> Iterator[ReviewRecord]:
     """The project's reviews in import order, each with its gold and those of these readings that belong to it."""
     codebook = Codebook(project)
+    scale = (project.scale_low, project.scale_high) if project.rates or project.scale != DEFAULT_SCALE else None
     reviews = (project.reviews.all() if reviews is None else reviews).order_by("id")
-    last_id = 0
-    while rows := list(reviews.filter(id__gt=last_id).values(*_REVIEW_COLUMNS)[:REVIEWS_AT_ONCE]):
-        records = {row["id"]: _review_record(project, row) for row in rows}
-        batch = {"review__gte": rows[0]["id"], "review__lte": (last_id := rows[-1]["id"])}
-        for review_id, *values in readings.filter(**batch).order_by("review_id", "id").values_list(*_READING_COLUMNS):
-            if (record := records.get(review_id)) and record.readings is not None:
-                record.readings.append(_reading_record(codebook, values))
+    for ids in batches(reviews.values_list("id", flat=True).iterator()):
+        # Both ends are given, so that no plan sorts all the later reviews for each batch.
+        rows = raw_rows(reviews.filter(id__range=(ids[0], ids[-1])), "id", *_REVIEW_COLUMNS)
+        records = {row[0]: _review_record(project, scale, row[1:]) for row in rows}
+        batch = {"review__gte": ids[0], "review__lte": ids[-1]}
+        for row in raw_rows(readings.filter(**batch).order_by("review_id", "id"), "review", *_READING_COLUMNS):
+            if (record := records.get(row[0])) and record.readings is not None:
+                record.readings.append(_reading_record(codebook, row[1:]))
         for review_id, rating, opinions in Gold.objects.filter(**batch).values_list("review", "rating", "opinions"):
             if record := records.get(review_id):
                 record.gold = Answer(rating=rating, opinions=codebook.unpack(opinions))
@@ -68,45 +73,49 @@ def load_records(
 
 
 _REVIEW_COLUMNS = (
-    *("id", "external_id", "text", "language", "writer_rating", "writer_low", "writer_high"),
+    *("external_id", "text", "language", "writer_rating", "writer_low", "writer_high"),
     *("meta", "sections", "sentences", "sentence_ids", "out_of_scope"),
 )
 _READING_COLUMNS = (
-    *("review", "annotator__username", "rating", "opinions", "assisted", "seconds"),
+    *("annotator__username", "rating", "opinions", "assisted", "seconds"),
     *("state", "kind", "round", "guidelines_version", "note", "submitted_at"),
 )
+_text = ExactTextField().from_db_value
+_json = Decoder().decode
+_spans = Decoder(list[Span]).decode
+_sections = Decoder(list[Section]).decode
 
 
-def _review_record(project: Project, row: Any) -> ReviewRecord:
-    rated = row["writer_rating"] is not None
+def _review_record(project: Project, scale: tuple[int, int] | None, row: Sequence[Any]) -> ReviewRecord:
+    review_id, text, language, rating, low, high, meta, sections, sentences, sentence_ids, out_of_scope = row
     return ReviewRecord(
-        id=row["external_id"],
-        text=row["text"],
-        language=row["language"] or project.language,
-        writer_rating=plain_number(row["writer_rating"]) if rated else None,
-        writer_scale=(plain_number(row["writer_low"]), plain_number(row["writer_high"])) if rated else None,
-        scale=(project.scale_low, project.scale_high) if project.rates or project.scale != DEFAULT_SCALE else None,
-        meta=row["meta"],
-        sections=[Section(section["name"], tuple(section["span"])) for section in row["sections"]],
-        sentences=list(map(tuple, row["sentences"])),
-        sentence_ids=row["sentence_ids"],
-        out_of_scope=row["out_of_scope"],
+        id=review_id,
+        text=_text(text) or "",
+        language=language or project.language,
+        writer_rating=None if rating is None else plain_number(rating),
+        writer_scale=None if rating is None else (plain_number(low), plain_number(high)),
+        scale=scale,
+        meta=_json(meta),
+        sections=_sections(sections),
+        sentences=_spans(sentences),
+        sentence_ids=sentence_ids and _json(sentence_ids),
+        out_of_scope=_json(out_of_scope),
         readings=[],
     )
 
 
-def _reading_record(codebook: Codebook, values: list[Any]) -> ReadingRecord:
-    annotator, rating, opinions, assisted, seconds, state, kind, round_number, guidelines, note, submitted_at = values
+def _reading_record(codebook: Codebook, row: Sequence[Any]) -> ReadingRecord:
+    annotator, rating, opinions, assisted, seconds, state, kind, round_number, guidelines, note, submitted_at = row
     return ReadingRecord(
         annotator=annotator,
         rating=rating,
-        opinions=codebook.unpack(opinions),
+        opinions=opinions and codebook.unpack(_json(opinions)),
         assisted=assisted,
         seconds=seconds,
         state=state,
         kind=kind,
         round=round_number,
         guidelines=guidelines,
-        note=note,
-        submitted_at=submitted_at,
+        note=(note and _text(note)) or "",
+        submitted_at=submitted_at and submitted_at.replace(tzinfo=UTC),  # SQLite gives it without its zone.
     )

@@ -7,9 +7,11 @@ from django.test.utils import CaptureQueriesContext
 from analytics import adjudication, reports, saving, selected, storage
 from analytics.models import ReportRow, Selection
 from analytics.selected import Selected
-from annotation.services import jobs, removal
+from annotation.presets import BLANK
+from annotation.services import accounts, jobs, projects, removal
+from annotation.services.progress import Progress
 from tests.analytics.test_adjudication import VIEW
-from tests.support.study import BED, BED_REVIEW, unzipped
+from tests.support.study import BED, BED_REVIEW, load, unzipped
 
 pytestmark = pytest.mark.django_db
 
@@ -135,3 +137,29 @@ def test_the_methods_paragraph_says_when_bundles_were_drawn(make_study, monkeypa
         monkeypatch.setattr(f"analytics.{module}.MOST_BUNDLES", 10)
     reports.refresh(study.project)
     assert b"into 10 bundles" in study.lead().get("report/report.html").getvalue()
+
+
+def test_the_dashboards_progress_follows_imports_readings_and_the_team(make_study):
+    def shown():
+        jobs.run_queued(study.project, ["default"])
+        return lead.get().context["progress"]
+
+    study = make_study([BED_REVIEW, "Rude staff."], assignment="everyone")
+    lead, ann = study.lead(), study.person("ann")
+    assert shown() == Progress(reviews=2, finished_reviews=0, filled_slots=0, slots=2)
+    ann.submit()
+    assert shown() == Progress(2, 1, 1, 2)
+    bob = study.person("bob").user
+    assert shown() == Progress(2, 0, 1, 4)
+    for active, slots in [(False, 2), (True, 4)]:
+        accounts.set_active(bob, active)
+        assert shown().slots == slots
+    accounts.remove_member(study.project, bob)
+    load("text\nOne more.")
+    assert shown() == Progress(3, 1, 1, 3)
+
+
+def test_a_report_from_before_the_first_import_does_not_ask_for_one(db):
+    project = projects.create_project(slug="study", name="Study", preset=BLANK)
+    reports.refresh(project)
+    assert "Upload the reviews" not in load("text\nThe first.").lead().get().text

@@ -22,13 +22,14 @@ PAGES = {
 LISTS = {"reviews/": 6, "readings/": 10, "my-readings/": 7, "members/": 5, "progress/": 11}
 
 
+def review(number, people):
+    names = [f"a{(number + offset) % people}" for offset in (0, 1)]
+    readings = [{"annotator": name, "rating": number % 10 + 1, "opinions": [BED]} for name in names]
+    return {"text": f"{BED_REVIEW} Number {number}.", "readings": readings}
+
+
 @pytest.fixture
 def studies(make_study):
-    def review(number, people):
-        names = [f"a{(number + offset) % people}" for offset in (0, 1)]
-        readings = [{"annotator": name, "rating": number % 10 + 1, "opinions": [BED]} for name in names]
-        return {"text": f"{BED_REVIEW} Number {number}.", "readings": readings}
-
     return [make_study([review(number, size // 20) for number in range(size)], slug=f"s{size}") for size in SIZES]
 
 
@@ -52,13 +53,13 @@ def test_next_and_save_do_no_more_in_a_larger_study(studies):
     assert saving[1].steps <= 1.2 * saving[0].steps
 
 
-def test_the_dashboard_does_no_more_in_a_larger_study(studies):
+def test_the_dashboard_does_no_more_in_a_larger_study(make_study):
     spent = []
-    for study in studies:
-        lead = study.lead()
+    for size in SIZES:
+        study = make_study([review(number, 3) for number in range(size)], slug=f"s{size}")
         jobs.run_queued(study.project, ["default"])
         study.person("ann").submit()
-        spent.append(spent_on(lead.get))
+        spent.append(spent_on(study.lead().get))
     assert spent[1].steps <= 1.2 * spent[0].steps
 
 

@@ -9,11 +9,12 @@ import zipfile
 import pytest
 from django.db import connection
 
+from annotation import database
 from annotation.errors import InvalidInputError
 from annotation.formats.selection import Split
 from annotation.formats.writers import EXPORT_FORMATS
 from annotation.models import Reading
-from annotation.services import loading, snapshots
+from annotation.services import snapshots
 from annotation.services.exporting import ExportOptions, export_project, preview_export
 from tests.support.study import BED, BED_REVIEW, Study, jsonl, load, unzipped
 
@@ -150,7 +151,7 @@ def test_a_lead_is_assisted_on_what_a_download_showed(make_study, path, query, a
 
 @pytest.mark.django_db(transaction=True)
 def test_a_save_during_an_export_neither_waits_nor_shows(monkeypatch):
-    monkeypatch.setattr(loading, "REVIEWS_AT_ONCE", 1)
+    monkeypatch.setattr(database, "_BATCH", 1)
     study = Study.create(["One.", "Two.", "Three."])
     ann = study.person("ann")
 
@@ -171,7 +172,7 @@ def test_a_save_during_an_export_neither_waits_nor_shows(monkeypatch):
 
 @pytest.mark.parametrize("format_name", ["jsonl", "xlsx", "semeval", "label-studio"])
 def test_memory_does_not_grow_with_the_study(make_study, monkeypatch, tmp_path, format_name):
-    monkeypatch.setattr(loading, "REVIEWS_AT_ONCE", 5)
+    monkeypatch.setattr(database, "_BATCH", 5)
     text = BED_REVIEW + " Long" * 4000
     study = make_study([review(n, "ann", "bob", text=text, sentences=[[0, 12], [13, len(text)]]) for n in range(150)])
     study.export(format_name, meta=[("none", "")], labels="ann")  # Imports and caches.
