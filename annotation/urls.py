@@ -13,6 +13,7 @@ from annotation.views import (
     removal,
     review,
     review_list,
+    scripts,
     settings,
     single_sign_on,
     team,
@@ -53,6 +54,7 @@ _project = [
 urlpatterns: list[URLPattern | URLResolver] = [
     path("api/v1/", include("annotation.api.urls")),
     path("api/", api_pages.reference, name="api-reference"),
+    path("scripts/<slug:script>.js", scripts.serve, name="script"),
     path("tokens/", api_pages.tokens, name="tokens"),
     path("projects/<project:slug>/", include(_project)),
     path("", projects.home, name="home"),

@@ -5,6 +5,7 @@ from typing import Any
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
@@ -13,6 +14,7 @@ from markdown_it import MarkdownIt
 
 from annotation.models import Project
 from annotation.models.readings import NEEDS_REPLY
+from annotation.scripts import script_of
 from annotation.services.access import leads
 
 SNIPPET_CHARACTERS = 180
@@ -89,3 +91,8 @@ def logged(value: Any) -> str:
     if value in (None, "", []):
         return _("none")
     return snippet(", ".join(map(str, value)) if isinstance(value, list) else str(value))
+
+
+@register.simple_tag
+def script_url(page: str) -> str:
+    return f"{reverse('script', args=[page])}?v={script_of(page).digest}"

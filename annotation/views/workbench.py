@@ -1,8 +1,5 @@
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-from django.contrib.staticfiles import finders
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -46,7 +43,7 @@ def editor_context(project: Project) -> dict[str, Any]:
         "polarities": [{"name": name, "key": key} for name, key in polarity_keys(project.polarities).items()],
         "requires": [part for part in ("target", "category", "polarity") if getattr(project, f"requires_{part}")],
     }
-    return {"project": project, "settings": settings, "guidelines": guidelines, "modules": _modules()}
+    return {"project": project, "settings": settings, "guidelines": guidelines}
 
 
 @for_members
@@ -60,9 +57,3 @@ def own_readings(request: Visit, project: Project) -> HttpResponse:
         "work": next(iter(progress.work_by_person(project, only=request.user)), None),
     }
     return render(request, "workbench/own_readings.html", context)
-
-
-@cache
-def _modules() -> list[str]:
-    """Named in the page, so that the browser fetches them together and not import by import."""
-    return sorted(path.stem for path in Path(str(finders.find("workbench"))).glob("*.js"))

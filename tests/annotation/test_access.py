@@ -56,7 +56,7 @@ def addresses(study, client, key="none", slug=None):
     values |= {"user_id": study.person("colleague").user.id, "secret": accounts.first_admin_link().split("/")[2]}
     frozen = snapshots.freeze(study.project, "v1")
     jobs.run_queued(study.project)
-    values |= {"page": "opinions", "snapshot_id": frozen.id}
+    values |= {"page": "opinions", "script": "workbench", "snapshot_id": frozen.id}
     values |= {"review_number": reading.review_id, "reading_number": reading.id, "kind": "agreement"}
     values |= {"category_id": study.project.categories.earliest("id").id, "token_id": own_token(client)}
     values |= {"import_id": study.project.imports.create(file_names=["a.csv"], state="failed").id}

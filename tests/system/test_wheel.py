@@ -30,6 +30,6 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
         browser.get(server.links["Lead"])
         pages = [browser.get(f"{server.address}/projects/sample/{path}").text for path in ("", "annotate/")]
         assert "model-a – model-b" in pages[0]
-        files = set(re.findall(r'"(/static/[^"]+)"', "".join(pages)))
-        assert {"/static/readerly.css", "/static/workbench/editor.js"} < files
+        files = set(re.findall(r'"(/(?:static|scripts)/[^"]+)"', "".join(pages)))
+        assert {"/static/readerly.css", "/scripts/workbench.js"} < {file.partition("?")[0] for file in files}
         assert {browser.get(server.address + file).status_code for file in files} == {200}

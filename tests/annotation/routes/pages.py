@@ -1,5 +1,5 @@
 LOWEST_ROLE = {
-    "anonymous": "health sign-in link",
+    "anonymous": "health sign-in link script",
     "outsider": "home password sign-out translations",
     "annotator": "annotate own-readings dashboard api-next api-reading",
     "lead": "progress hours pause notes reviews send-back review gold sentences history people member import export "
