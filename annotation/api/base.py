@@ -18,6 +18,7 @@ from rest_framework.response import Response
 from annotation.errors import InvalidInputError, quoted
 from annotation.models import Project, User
 from annotation.names import name_key
+from annotation.paging import LazyCountPaginator
 from annotation.services.access import project_for, signed_in
 
 Text = Annotated[str, Meta(pattern=r"^[^\x00]*$")]  # PostgreSQL refuses a NUL.
@@ -51,6 +52,7 @@ class ProjectView(ApiView):
 
 
 class Pages(PageNumberPagination):
+    django_paginator_class = LazyCountPaginator
     page_size = 100
     page_size_query_param = "page_size"
     max_page_size = 1000

@@ -1,7 +1,6 @@
 """The list of reviews, for leads."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.forms.reviews import ReviewFilterForm
 from annotation.models import Project
+from annotation.paging import LazyCountPaginator
 from annotation.services import browsing, rounds
 from annotation.views.guards import Visit, for_leads
 
@@ -20,7 +20,8 @@ REVIEWS_PER_PAGE = 25
 def review_list(request: Visit, project: Project) -> HttpResponse:
     form = ReviewFilterForm(request.GET)
     chosen = form.chosen()
-    page = Paginator(browsing.find_reviews(project, chosen), REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
+    paginator = LazyCountPaginator(browsing.find_reviews(project, chosen), REVIEWS_PER_PAGE)
+    page = paginator.get_page(request.GET.get("page"))
     reviews = list(page)
     compared = bool(reviews) and hasattr(reviews[0], "first")
     if compared:
