@@ -1,8 +1,6 @@
 import re
 from collections.abc import Sequence
 
-import chardet
-
 from annotation.errors import InvalidInputError, quoted
 
 _SHORTEST_TO_TELL = 80
@@ -23,6 +21,8 @@ def clean_language(text: str) -> str:
 def language_other_than_english(texts: Sequence[str]) -> str | None:
     """The language that the texts are mostly in, where there is enough of them to tell."""
     sample = " ".join(text[:300] for text in texts)
+    import chardet  # Imported late, to keep start-up quick.
+
     language = chardet.detect(sample.encode())["language"]
     if language == "en" or len(sample) < _SHORTEST_TO_TELL:
         return None

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -19,13 +20,16 @@ from analytics.reporting.writer import writer_details, writer_vs_readers
 
 
 def ratings_report(ratings: Ratings) -> Report:
-    (coincidence, shares), n = _resampled_tables(*ratings.shared_counts(), coincidences, pair_shares)
-    return {
-        "pairs": pair_reports(ratings),
-        "alpha": {level: _alpha(ratings, coincidence, n, level) for level in LEVELS},
-        "pooled": _pooled(ratings, shares, n),
-        "writer_vs_readers": writer_vs_readers(ratings),
-    }
+    with ThreadPoolExecutor(1) as beside:  # Most of the time goes to draws, for which NumPy frees the interpreter.
+        writer = beside.submit(writer_vs_readers, ratings)
+        icc = beside.submit(_icc, ratings)
+        (coincidence, shares), n = _resampled_tables(*ratings.shared_counts(), coincidences, pair_shares)
+        return {
+            "pairs": pair_reports(ratings),
+            "alpha": {level: _alpha(ratings, coincidence, n, level) for level in LEVELS},
+            "pooled": _pooled(ratings, shares, n) | icc.result(),
+            "writer_vs_readers": writer.result(),
+        }
 
 
 def ratings_in_full(ratings: Ratings, selections: Selections) -> Report:
@@ -134,7 +138,7 @@ def _pooled(ratings: Ratings, tables: Floats, n: int) -> Report:
         re.sub(r"\bkappa$", "fleiss_kappa", name): statistic(each, n, why_undefined(name))
         for name, each in measures.items()
     }
-    return nested(flat) | _icc(ratings)
+    return nested(flat)
 
 
 def _icc(ratings: Ratings) -> Report:

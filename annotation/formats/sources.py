@@ -12,8 +12,6 @@ from itertools import filterfalse, islice
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-import chardet
-
 from annotation.errors import BadFileError, Fault, quoted
 from annotation.formats.choices import ReadOptions as ReadOptions
 from annotation.formats.limits import MAX_FILE_BYTES
@@ -153,6 +151,8 @@ class Source:
                 sample = b"".join(islice(lines, _SAMPLE_BYTES // 1000))
         if not sample:
             return "utf-8"
+        import chardet  # Imported late, to keep start-up quick.
+
         considered = [*_ACCEPTED, *LEGACY_ENCODINGS]
         guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=considered, compat_names=False)
         name = guesses[0]["encoding"]

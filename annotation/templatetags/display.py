@@ -1,5 +1,6 @@
 import re
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 
 from django import template
@@ -10,7 +11,6 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
-from markdown_it import MarkdownIt
 
 from annotation.models import Project
 from annotation.models.readings import NEEDS_REPLY
@@ -22,13 +22,18 @@ SNIPPET_CHARACTERS = 180
 register = template.Library()
 register.filter("is_led", leads)
 
-# Raw HTML stays text and script links are refused, so the output needs no further cleaning.
-_markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+
+@cache
+def _markdown() -> Any:
+    """Raw HTML stays text and script links are refused, so the output needs no further cleaning."""
+    from markdown_it import MarkdownIt  # Imported late, to keep start-up quick.
+
+    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
 
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return SafeString(_markdown.render(text))
+    return SafeString(_markdown().render(text))
 
 
 @register.filter
