@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3.11 || echo python3)
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test lint bench
+.PHONY: install demo test lint bench bench-wide
 
 install: $(INSTALLED)
 
@@ -27,10 +27,11 @@ lint: $(INSTALLED)
 	.venv/bin/readerly makemigrations --check --dry-run
 
 bench: $(INSTALLED)
+	.venv/bin/python -m benchmarks.peers
+
+bench-wide: $(INSTALLED)
 	.venv/bin/python -m benchmarks.timings
-	.venv/bin/python -m benchmarks.imports
-	.venv/bin/python -m benchmarks.exports
+	.venv/bin/python -m benchmarks.commands
 	.venv/bin/python -m benchmarks.model_timings
-	.venv/bin/python -m benchmarks.backups
 	.venv/bin/python -m benchmarks.report_speed
 	.venv/bin/python -m benchmarks.coverage

@@ -168,3 +168,9 @@ def refresh_statistics(*tables: type[models.Model]) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(table._meta.db_table for table in tables)}")
+
+
+def switch_off_jit(connection: Any, **_: Any) -> None:
+    """On each new connection. PostgreSQL would spend a second compiling a query that it can run in a tenth."""
+    if connection.vendor == "postgresql":
+        connection.connection.execute("SET jit = off")

@@ -8,7 +8,6 @@ from benchmarks.grid import Shape, print_grid, time_and_memory
 # Each is exported from the study, and imported into a new project.
 IMPORTED_AGAIN = {"ratings-csv": "csv", "xlsx": "xlsx", "xml": "xml", "label-studio": "json"}
 IMPORTED_AGAIN |= dict.fromkeys(["semeval", "doccano", "brat"], "zip")
-LARGEST_FOR_ALL_FORMATS = 100_000  # A worksheet cannot hold many more.
 
 
 def measure(shape: Shape):
@@ -30,12 +29,11 @@ def measure(shape: Shape):
         yield "import_archive", timed("import_archive", "archive.zip", "--name", "copy")
         yield "undo_import", timed("undo_import", "bare")
         for name in EXPORT_FORMATS:
-            if name != "xlsx" or shape.reviews <= LARGEST_FOR_ALL_FORMATS:
-                file = installation.home / f"{name}.{IMPORTED_AGAIN.get(name, 'out')}"
-                yield f"Export {name}", timed(*export, name, "--output", file)
-                if name in IMPORTED_AGAIN:
-                    yield f"Import {name}", timed("import_data", name, file)
-                file.unlink()
+            file = installation.home / f"{name}.{IMPORTED_AGAIN.get(name, 'out')}"
+            yield f"Export {name}", timed(*export, name, "--output", file)
+            if name in IMPORTED_AGAIN:
+                yield f"Import {name}", timed("import_data", name, file)
+            file.unlink()
 
 
 if __name__ == "__main__":

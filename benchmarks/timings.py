@@ -4,7 +4,9 @@ import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
+from annotation.formats.limits import MAX_FILE_BYTES
 from benchmarks.grid import Shape, duration, median_seconds, print_grid, seconds, start_command, time_and_memory
 from benchmarks.peers.client import Client
 from benchmarks.peers.study import NEWCOMERS, reading_of
@@ -41,8 +43,8 @@ PATIENCE_SECONDS = 3600
 
 def measure(shape: Shape):
     with shape.installation() as installation:
-        _, whole = shape.write_study(installation.home)
-        yield "import_data", time_and_memory(installation, "import_data", "study", whole, "--readers", READERS)
+        files = within_the_limit(shape.write_study(installation.home)[1])
+        yield "import_data", time_and_memory(installation, "import_data", "study", *files, "--readers", READERS)
         names = ["lead", "alone", "exporting", "importing", "training", *NEWCOMERS]
         with installation.serving("--demo") as server:
             people, browser = clients_of(installation, server, names)
@@ -59,6 +61,16 @@ def measure(shape: Shape):
             yield from time_beside_other_work(installation, people)
             yield from time_changes(lead)
         yield "export_data, jsonl", time_and_memory(installation, "export_data", "study", "--format", "jsonl")
+
+
+def within_the_limit(whole: Path) -> list[Path]:
+    files = []
+    with whole.open("rb") as lines:
+        while part := lines.readlines(MAX_FILE_BYTES // 2):
+            files.append(whole.with_stem(f"part{len(files)}"))
+            files[-1].write_bytes(b"".join(part))
+    whole.unlink()
+    return files
 
 
 def clients_of(installation, server, names: list[str]) -> tuple[dict[str, Client], Client]:

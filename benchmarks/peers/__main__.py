@@ -21,6 +21,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.peers", description=__doc__)
     parser.add_argument("--reviews", type=int, default=10_000)
     parser.add_argument("--annotators", type=int, default=READERS, help="how many people made the study's readings")
+    parser.add_argument("--words", type=int, default=70, help="in each review")
     parser.add_argument("--tools", nargs="+", choices=names, default=names)
     parser.add_argument("--environments", type=Path, metavar="DIR", help="keep the other tools here, and reuse them")
     parser.add_argument("--python", help=f"a Python {PYTHON_VERSION} for the other tools (default: look for one)")
@@ -48,7 +49,7 @@ def main() -> None:
         ]
         if "readerly" in options.tools:
             tools.append(Readerly(Installation(folder / "readerly")))
-        study = Study(folder, options.reviews, options.annotators)
+        study = Study(folder, options.reviews, options.annotators, options.words)
         print(render({tool.name: measure(tool, study) for tool in tools}))
 
 

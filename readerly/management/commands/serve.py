@@ -33,17 +33,18 @@ class Command(ReaderlyCommand):
             listener = cleanup.enter_context(_listen(host, port))
             address = _announce_address(host, listener)
             demo.revoke_links()  # Left behind if the last run was killed.
+            links = {}
             if options["demo"]:
                 links = demo.prepare()
                 cleanup.callback(demo.revoke_links)
-            else:
-                links = {} if accounts.admin_exists() else {"Create the first admin": accounts.first_admin_link()}
 
             stop = Event()
             for signal_number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 signal.signal(signal_number, lambda *_: stop.set())
             children = [start_web_server(listener)]
             cleanup.callback(stop_all, children)
+            if not links and not accounts.admin_exists():  # Making an address loads every view, so not before now.
+                links = {"Create the first admin": accounts.first_admin_link()}
             if not _becomes_healthy(listener, stop):
                 return
             children += [start_worker(queue) for queue in jobs.QUEUES]
