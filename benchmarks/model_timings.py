@@ -2,8 +2,7 @@
 
 from benchmarks.grid import Shape, duration, median_seconds, print_grid, seconds, time_and_memory
 from benchmarks.peers.client import Client
-from benchmarks.timings import API, PATIENCE_SECONDS, READERS, clients_of, time_turns
-from tests.support.tools import eventually
+from benchmarks.timings import API, READERS, await_job, clients_of, time_turns
 
 PAGES = ["", "tables/ratings/", "errors/?model=crf", "disputed/?model=nb", "versions/", "suggestions/", "settings/"]
 REVIEW = {"text": "The room was lovely and quiet. The staff was very rude. We found the breakfast cold."}
@@ -31,7 +30,7 @@ def time_served(people: dict[str, Client], browser: Client):
     lead = people["lead"]
     lead.patch(API, {"suggests": True})
     prediction = lead.post, API + "models/predict/", {"reviews": [REVIEW]}
-    eventually(lambda: lead.get(API + "jobs/suggest/").json()["state"] == "idle", PATIENCE_SECONDS)
+    await_job(lead, "suggest")
     yield "First prediction by API", duration(seconds(*prediction))
     yield "Prediction by API", duration(median_seconds(*prediction))
     slowest = max(median_seconds(browser.get, f"/projects/study/models/{path}") for path in PAGES)

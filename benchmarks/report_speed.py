@@ -22,12 +22,13 @@ from analytics.reporting.opinions import opinions_in_full
 from analytics.reporting.ratings import ratings_report
 from analytics.reporting.study import Study
 from analytics.reporting.whole import agreement_report
-from annotation.formats import jsonl
+from annotation.formats.choices import ReadOptions
 from annotation.formats.findings import Findings
-from annotation.formats.sources import ReadOptions, Source
+from annotation.formats.intake import gather
+from annotation.formats.sources import Source
 from annotation.records import StudyFacts
 from benchmarks.corpus import write_study
-from benchmarks.timings import seconds
+from benchmarks.grid import seconds
 
 REVIEWS = 10_000
 
@@ -50,7 +51,7 @@ def loop_over_libraries(table: np.ndarray) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         source = Source.from_path(write_study(Path(folder), REVIEWS, annotators=3, open_share=0)[1])
-    records = [record for _, record in jsonl.read(source, ReadOptions(), Findings())]
+        records = [entry.record for entry in gather([source], ReadOptions(), Findings()).values()]
     study = Study(records, StudyFacts())
     table = np.array(
         [[r.writer_rating, *(x.rating for x in sorted(r.readings, key=lambda x: x.annotator))] for r in records]

@@ -9,6 +9,7 @@ from pathlib import Path
 from annotation.formats.limits import MAX_FILE_BYTES
 from benchmarks.grid import Shape, duration, median_seconds, print_grid, seconds, start_command, time_and_memory
 from benchmarks.peers.client import Client
+from benchmarks.peers.readerly import await_follow_up_jobs
 from benchmarks.peers.study import NEWCOMERS, reading_of
 from tests.support.tools import eventually
 
@@ -50,7 +51,8 @@ def measure(shape: Shape):
             people, browser = clients_of(installation, server, names)
             lead = people["lead"]
             lead.delete(API + "models/training/")  # Annotating sets it off again.
-            yield "Worker: first report and search index", duration(seconds(wait_for_workers, lead))
+            yield "Wait for the first report", duration(seconds(await_job, lead, "agreement"))
+            await_follow_up_jobs(installation)
             for path in [*SITE_PAGES, *(f"/projects/study/{path}" for path in PAGES)]:
                 name = path.removeprefix("/projects/study/") or "dashboard"
                 yield f"Page {name}", duration(median_seconds(browser.get, path))
@@ -84,12 +86,8 @@ def clients_of(installation, server, names: list[str]) -> tuple[dict[str, Client
     }, browser
 
 
-def wait_for_workers(lead: Client) -> None:
-    def is_idle(kind):
-        return lead.get(f"{API}jobs/{kind}/").json()["state"] == "idle"
-
-    time.sleep(1.1)  # The scheduler looks for reviews to index once a second.
-    eventually(lambda: is_idle("agreement") and is_idle("index"), PATIENCE_SECONDS)
+def await_job(lead: Client, kind: str) -> None:
+    eventually(lambda: lead.get(f"{API}jobs/{kind}/").json()["state"] == "idle", PATIENCE_SECONDS)
 
 
 def turn(client: Client) -> tuple[float, float] | None:

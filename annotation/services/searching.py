@@ -4,7 +4,9 @@ On SQLite a worker fills an index of trigrams, so that imports do not wait for i
 """
 
 import re
+import time
 from collections.abc import Sequence
+from itertools import takewhile
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
@@ -17,6 +19,7 @@ from annotation.services import jobs
 from annotation.services.locks import lock_project
 
 INDEXING_JOB = "index"
+_SECONDS_AT_ONCE = 2  # Then imports and reports get the worker, and the scheduler asks for the rest.
 _TRIGRAM = 3
 _INDEX = "annotation_review_search"
 # The index folds case, but has no rule for the Turkish İ and ı.
@@ -53,17 +56,18 @@ def index_new_reviews(project: Project) -> None:
     """The job. One index serves all projects, and holds every review up to some id."""
 
     @transaction.atomic
-    def add(ids: Sequence[int]) -> None:
-        # As many as were given, but after the last that the index has now: it may have been cleared meanwhile.
+    def add(turn: Sequence[int]) -> None:
+        # From the last that the index has now, since it may have been cleared meanwhile.
         with connection.cursor() as cursor:
             cursor.execute(
                 f"INSERT INTO {_INDEX} (rowid, text) SELECT id, {_FOLDED.format('text')} FROM annotation_review "
                 "WHERE id > %s ORDER BY id LIMIT %s",
-                [_indexed_up_to(), len(ids)],
+                [_indexed_up_to(), len(turn)],
             )
 
     if connection.vendor == "sqlite":
-        database.in_turns(range(_unindexed().count()), add)
+        deadline = time.monotonic() + _SECONDS_AT_ONCE
+        database.in_turns(takewhile(lambda _: time.monotonic() < deadline, range(_unindexed().count())), add)
 
 
 def clear_index() -> None:

@@ -63,11 +63,11 @@ class Readerly(Tool):
             self.clients[name] = Client(self.port, {"Authorization": f"Token {token}"})
         self.lead = self.clients[LEAD]  # Also an admin.
         self.start()
-        self._await_follow_up_jobs()
+        await_follow_up_jobs(self.installation)
 
     def add_reviews(self, reviews):
         self._import(_API, "spare.jsonl", _lines(reviews))
-        self._await_follow_up_jobs()
+        await_follow_up_jobs(self.installation)
 
     def next_review(self, client):
         answer = client.post(_API + "next/")
@@ -112,7 +112,7 @@ class Readerly(Tool):
 
     def new_project(self):
         slug = self.lead.post("/api/v1/projects/", {"name": "Imported"}).json()["slug"]
-        self._await_follow_up_jobs()
+        await_follow_up_jobs(self.installation)
         return f"/api/v1/projects/{slug}/"
 
     def importable(self, reviews):
@@ -131,21 +131,22 @@ class Readerly(Tool):
     def agreement(self):
         return self.lead.get(_API + "agreement/ratings/").json()["alpha"]["ordinal"]["value"]
 
-    def _await_follow_up_jobs(self):
-        """An import is followed by its search index and a report, which belong to no other row. Training goes on."""
-        deadline, quiet_since = time.monotonic() + 3600, time.monotonic()
-        while time.monotonic() - quiet_since < _QUIET_SECONDS:
-            assert time.monotonic() < deadline, "The workers did not catch up"
-            if self.installation.query(_FOLLOW_UP_JOBS):
-                quiet_since = time.monotonic()
-            time.sleep(0.2)
-
     def _import(self, project, file_name, content):
         upload = self.lead.submit(project + "imports/", {"files": (file_name, content)}).json()
         address = f"{project}imports/{upload['id']}/"
         eventually(lambda: not self.lead.get(address).json()["busy"], 600, pause=0.025)
         if (upload := self.lead.get(address).json())["state"] != "done":
             raise CallError(f"The import is {upload['state']}: {upload['error']}")
+
+
+def await_follow_up_jobs(installation: Installation) -> None:
+    """An import is followed by its search index and a report, which belong to no other row. Training goes on."""
+    deadline, quiet_since = time.monotonic() + 3600, time.monotonic()
+    while time.monotonic() - quiet_since < _QUIET_SECONDS:
+        assert time.monotonic() < deadline, "The workers did not catch up"
+        if installation.query(_FOLLOW_UP_JOBS):
+            quiet_since = time.monotonic()
+        time.sleep(0.2)
 
 
 def _lines(reviews: list[dict]) -> bytes:
