@@ -148,12 +148,13 @@ def insert_values(model: type[models.Model], fields: Sequence[models.Field], row
             cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", rows)  # type: ignore[arg-type]
 
 
-def insert_missing(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[int]]) -> None:
-    """Like bulk_create with ignore_conflicts, on rows of ids."""
+def insert_missing(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[int]]) -> None:
+    """Like bulk_create with ignore_conflicts, on one batch of rows of ids."""
     columns = ", ".join(connection.ops.quote_name(name) for name in names)
-    sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(names))})"
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.executemany(f"{sql} ON CONFLICT DO NOTHING", list(rows))
+    marks = ", ".join([f"({', '.join(['%s'] * len(names))})"] * len(rows))
+    with transaction.atomic(), connection.cursor() as cursor:  # A transaction, to queue with the other writers.
+        sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES {marks} ON CONFLICT DO NOTHING"
+        cursor.execute(sql, [value for row in rows for value in row])
 
 
 def raw_rows(rows: models.QuerySet, *columns: str) -> list[Any]:

@@ -115,4 +115,4 @@ def record_exposure(user: User, reviews: Iterable[Review]) -> None:
     ids = list(reviews.values_list("id", flat=True)) if isinstance(reviews, QuerySet) else [r.id for r in reviews]
     for batch in database.batches(ids):
         if unseen := set(batch) - set(user.exposures.filter(review__in=batch).values_list("review", flat=True)):
-            database.insert_missing(Exposure, ["user_id", "review_id"], ((user.id, pk) for pk in sorted(unseen)))
+            database.insert_missing(Exposure, ["user_id", "review_id"], [(user.id, pk) for pk in sorted(unseen)])

@@ -1,14 +1,18 @@
 """Storing a report, and what its pages ask of the database."""
 
+import io
+import json
+
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from analytics import adjudication, reports, saving, selected, storage
-from analytics.models import ReportRow, Selection
+from analytics.models import ReportRow, Selection, SnapshotReport
 from analytics.selected import Selected
 from annotation.presets import BLANK
-from annotation.services import accounts, jobs, projects, removal
+from annotation.services import accounts, jobs, projects, removal, snapshots
 from annotation.services.progress import Progress
 from tests.analytics.test_adjudication import VIEW
 from tests.support.study import BED, BED_REVIEW, load, unzipped
@@ -100,7 +104,7 @@ def test_a_report_shows_whole_or_not_at_all(make_study, monkeypatch):
     monkeypatch.setattr(saving, "insert_rows", lambda *rows: (insert(*rows), seen.append(look())))
     reports.refresh(study.project)
     assert (seen, before[0], look()[0]) == ([before, before], 3, 4)
-    assert len({row.generation for model in (ReportRow, Selection) for row in model.objects.all()}) == 1
+    assert len({row.generation for model in (ReportRow, Selection, SnapshotReport) for row in model.objects.all()}) == 1
 
 
 def test_a_report_that_is_forgotten_while_it_is_written_leaves_nothing(make_study, monkeypatch):
@@ -163,3 +167,14 @@ def test_a_report_from_before_the_first_import_does_not_ask_for_one(db):
     project = projects.create_project(slug="study", name="Study", preset=BLANK)
     reports.refresh(project)
     assert "Upload the reviews" not in load("text\nThe first.").lead().get().text
+
+
+def test_the_report_command_writes_a_snapshots_kept_report(make_study, tmp_path):
+    study = make_study(reviews(12))
+    frozen = snapshots.freeze(study.project, "paper")
+    jobs.run_queued(study.project, ["default"])
+    kept = SnapshotReport.objects.get(snapshot=frozen)
+    kept.body["ratings"]["alpha"]["ordinal"]["low"] = -0.123  # As another release might have drawn it.
+    kept.save()
+    call_command("report", "study", tmp_path, "--snapshot", "paper", stdout=io.StringIO())
+    assert json.loads((tmp_path / "report.json").read_text())["ratings"]["alpha"]["ordinal"]["low"] == -0.123

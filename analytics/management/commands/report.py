@@ -6,6 +6,7 @@ import msgspec
 
 from analytics import reports
 from analytics.display import document
+from analytics.models import SnapshotReport
 from annotation.management.base import ReaderlyCommand, add_snapshot_option
 from annotation.services import snapshots
 from annotation.services.projects import get_project
@@ -22,7 +23,10 @@ class Command(ReaderlyCommand):
 
     def handle(self, *, folder: Path, **options: Any) -> None:
         project = get_project(options["project"])
-        report = reports.compute(project, frozen=snapshots.find(project, options["snapshot"]))
+        frozen = snapshots.find(project, options["snapshot"])
+        # The kept report is the one that was published. A later release may draw its intervals otherwise.
+        kept = SnapshotReport.objects.filter(snapshot=frozen).first() if frozen else None
+        report = kept.body if kept else reports.compute(project, frozen=frozen)
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in document.every_file(msgspec.to_builtins(report)):
             with whole_file(folder / name) as file:
