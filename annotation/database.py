@@ -6,7 +6,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -159,9 +159,8 @@ def insert_missing(model: type[models.Model], names: Sequence[str], rows: Sequen
 
 def raw_rows(rows: models.QuerySet, *columns: str) -> list[Any]:
     """As the driver gives them. The ORM's converters would cost more than the query."""
-    with connection.cursor() as cursor:
-        cursor.execute(*rows.values_list(*columns).query.sql_with_params())
-        return list(cursor.fetchall())
+    chunks = rows.values_list(*columns).query.get_compiler(rows.db).execute_sql()
+    return list(chain.from_iterable(chunks))
 
 
 def refresh_statistics(*tables: type[models.Model]) -> None:
