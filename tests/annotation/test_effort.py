@@ -15,7 +15,7 @@ PAGES = {
     "people/": 6,
     "reviews/": 7,
     "reviews/?status=shared": 7,
-    "reviews/?rater=a0&rater=a1": 11,
+    "reviews/?rater=a0&rater=a1": 10,
     "settings/": 7,
     "export/": 9,
 }

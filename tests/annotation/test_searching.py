@@ -52,7 +52,7 @@ def test_any_piece_of_text_is_found_in_any_case_with_the_index_and_without(make_
     assert [found(study, words) for words in asked] == wanted
 
 
-def test_a_turkish_capital_is_found(make_study):
+def test_a_turkish_capital_is_found(sqlite, make_study):
     study = make_study(["İçi sıcak.", "Dışı soğuk."])
     index()
     assert (found(study, "içi"), found(study, "DIŞI")) == (["r1"], ["r2"])
