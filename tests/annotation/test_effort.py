@@ -19,7 +19,7 @@ PAGES = {
     "settings/": 7,
     "export/": 9,
 }
-LISTS = {"reviews/": 6, "readings/": 10, "my-readings/": 7, "members/": 5, "progress/": 11}
+LISTS = {"reviews/": 6, "readings/": 10, "my-readings/": 6, "members/": 4, "progress/": 11}
 
 
 def review(number, people):
