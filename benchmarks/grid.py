@@ -92,6 +92,8 @@ def start_command(installation: Installation, *arguments, launcher=()) -> subpro
 def time_and_memory(installation: Installation, *arguments) -> str:
     process = start_command(installation, *arguments, launcher=[sys.executable, "-S", "-c", _LAUNCHER])
     figures, errors = process.communicate()
+    if process.returncode and "limit of" in errors:
+        return "over a limit"
     if process.returncode:
         raise RuntimeError(errors)
     taken, kilobytes = map(float, figures.split())
