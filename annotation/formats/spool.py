@@ -10,7 +10,6 @@ import msgspec
 T = TypeVar("T")
 Value = TypeVar("Value", int, str)
 
-_BYTES_AT_ONCE = 2**18
 _encode = msgspec.json.encode
 
 
@@ -25,9 +24,9 @@ class _Scratch:
     def __exit__(self, *_: object) -> None:
         self._store.close()
 
-    def _run(self, sql: str, *values: Any, many: bool = False) -> sqlite3.Cursor:
+    def _run(self, sql: str, *values: Any) -> sqlite3.Cursor:
         try:
-            return self._store.executemany(sql, values) if many else self._store.execute(sql, values)
+            return self._store.execute(sql, values)
         except sqlite3.OperationalError as error:
             code = errno.ENOSPC if error.sqlite_errorname == "SQLITE_FULL" else errno.EIO
             raise OSError(code, str(error), "A temporary file") from error
@@ -39,38 +38,22 @@ class Spool(_Scratch, Generic[T]):
     def __init__(self, kind: type[T]) -> None:
         super().__init__("CREATE TABLE items (pile BLOB, item BLOB); CREATE INDEX piles ON items (pile)")
         self._decode = msgspec.json.Decoder(kind).decode
-        self._unwritten: list[tuple[bytes, bytes]] = []
-        self._unwritten_piles: set[bytes] = set()
-        self._unwritten_bytes = 0
 
     def add(self, item: T, pile: object = None) -> None:
-        key, encoded = _encode(pile), _encode(item)
-        self._unwritten.append((key, encoded))
-        self._unwritten_piles.add(key)
-        self._unwritten_bytes += len(encoded)
-        if self._unwritten_bytes > _BYTES_AT_ONCE:
-            self._write()
+        self._run("INSERT INTO items VALUES (?, ?)", _encode(pile), _encode(item))
 
     def items(self, pile: object = None) -> Iterator[T]:
         """In the order that they were added."""
-        self._write()
         for (item,) in self._run("SELECT item FROM items WHERE pile = ? ORDER BY rowid", _encode(pile)):
             yield self._decode(item)
 
     def piles(self) -> Iterator[Any]:
         """In the order of their first items."""
-        self._write()
         for (pile,) in self._run("SELECT pile FROM items GROUP BY pile ORDER BY min(rowid)"):
             yield msgspec.json.decode(pile)
 
     def __contains__(self, pile: object) -> bool:
-        key = _encode(pile)
-        return key in self._unwritten_piles or any(self._run("SELECT 1 FROM items WHERE pile = ? LIMIT 1", key))
-
-    def _write(self) -> None:
-        if self._unwritten:
-            self._run("INSERT INTO items VALUES (?, ?)", *self._unwritten, many=True)
-            self._unwritten, self._unwritten_piles, self._unwritten_bytes = [], set(), 0
+        return any(self._run("SELECT 1 FROM items WHERE pile = ? LIMIT 1", _encode(pile)))
 
 
 class Ledger(_Scratch, Generic[Value]):

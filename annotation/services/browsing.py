@@ -85,8 +85,7 @@ def _read_by(reviews: QuerySet[Review], alias: str, name: str, **conditions: boo
 
 
 def _status(project: Project, status: str, task: str) -> Q | Exists:
-    readings = Reading.shown.filter(review=OuterRef("id"))
-    counted = readings.filter(counts=True)
+    counted = Reading.shown.filter(review=OuterRef("id"), counts=True)
     match status:
         case "unread":
             return ~Q(Exists(counted))

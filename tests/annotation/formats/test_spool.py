@@ -14,7 +14,7 @@ def test_a_spool_keeps_piles_and_items_in_order(pairs):
             assert (pile in spool) == (pile in piles)
             spool.add(item, pile)
             piles.setdefault(pile, []).append(item)
-            if len(item) % 2:  # Reading writes out what was waiting.
+            if len(item) % 2:  # An import reads between additions.
                 assert list(spool.items(pile)) == piles[pile]
         assert [(pile, list(spool.items(pile))) for pile in spool.piles()] == list(piles.items())
 
